@@ -1,0 +1,1 @@
+"""The service: the workbench, the API, and the store behind them."""

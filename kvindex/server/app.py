@@ -1,0 +1,55 @@
+"""The Flask application, put together."""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from flask import Flask
+
+from kvindex.base.cache import fingerprint
+from kvindex.base.resources import shipped
+from kvindex.server import access, account_pages, guards, workbench
+from kvindex.server.errors import handle_errors
+from kvindex.server.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Settings
+from kvindex.server.shelf import Shelf
+from kvindex.server.store.accounts import SIGN_IN_LASTS
+from kvindex.server.store.database import close_session, open_database
+
+
+def create_app(settings: Settings) -> Flask:
+    app = Flask(__name__, template_folder=shipped("web/templates"), static_folder=shipped("web/static"))
+    engine = app.extensions["engine"] = open_database(settings)
+    app.extensions["shelf"] = Shelf(settings, engine)
+    secret = _secret(settings.folder / "secret")
+    app.config.update(
+        SETTINGS=settings,
+        SECRET_KEY=secret,
+        # Cookies ignore the port, and two servers on one machine must not sign each other's users out.
+        SESSION_COOKIE_NAME=f"kvindex-{fingerprint(secret)[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=settings.uses_tls,
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=SIGN_IN_LASTS,
+        MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
+        MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES,
+        MAX_FORM_PARTS=20_100,
+    )
+    app.before_request(guards.check_request)
+    app.before_request(access.check_access)
+    app.after_request(guards.add_headers)
+    app.teardown_appcontext(close_session)
+    handle_errors(app)
+    for function in (access.csrf_token, access.is_administrator, access.needs_password):
+        app.add_template_global(function)
+    for part in (account_pages, workbench):
+        app.register_blueprint(part.blueprint)
+    return app
+
+
+def _secret(file: Path) -> str:
+    """The key that signs cookies."""
+    with suppress(FileExistsError):
+        file.touch(0o600, exist_ok=False)
+    if not file.read_text():
+        file.write_text(secrets.token_hex(32))
+    return file.read_text()

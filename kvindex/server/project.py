@@ -1,0 +1,42 @@
+"""A model as the server offers it. The API and the workbench both get their suggestions here."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from kvindex.documents.document import Document
+from kvindex.documents.suggestion import Suggestion
+from kvindex.model.model import Model
+from kvindex.vocabulary.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    id: str
+    model: Model
+    vocabulary_id: str
+    version: int | None  # the ModelVersion in use, or none for the model that the server was started with
+    modified: datetime | None
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.model.vocabulary
+
+    @property
+    def lang(self) -> str:
+        return self.model.lang
+
+    def suggest(
+        self, document: Document, limit: int | None = None, threshold: float | None = None, *, explain: bool = True
+    ) -> list[Suggestion]:
+        return next(self.suggest_many([document], limit, threshold, explain=explain))[1]
+
+    def suggest_many(
+        self,
+        documents: Iterable[Document],
+        limit: int | None = None,
+        threshold: float | None = None,
+        *,
+        explain: bool = False,
+    ) -> Iterator[tuple[Document, list[Suggestion]]]:
+        return self.model.suggest_many(documents, limit, threshold, explain=explain)

@@ -1,0 +1,64 @@
+"""Serving the application with gunicorn."""
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from kvindex.base.errors import InputError
+from kvindex.server.app import create_app
+from kvindex.server.job_runner import fork_runner
+from kvindex.server.settings import Settings
+from kvindex.server.store.accounts import has_accounts
+from kvindex.server.store.database import db, engine
+
+
+class _Gunicorn(BaseApplication):  # type: ignore[misc]
+    def __init__(self, app: Flask, **options: Any) -> None:
+        self._app, self._options = app, options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return self._app
+
+
+def serve(settings: Settings, port: int, workers: int, announce: Callable[[str], None]) -> None:
+    """Models are loaded before the workers are forked, so all share one copy."""
+    app = create_app(settings)
+    with app.app_context():
+        if not settings.is_local and not has_accounts(db()):
+            cause = "other machines could reach the server, and it has no accounts"
+            raise InputError(settings.url or settings.host, cause, "Make one with `kvindex account add NAME`.")
+        db().close()
+        engine().dispose()
+    fork_runner(app)
+    listener = _listen(settings.host, port)
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    address = settings.url or f"http://{host}:{listener.getsockname()[1]}/"
+    _Gunicorn(
+        app,
+        bind=f"fd://{listener.detach()}",
+        workers=workers,
+        worker_class="gthread",
+        threads=32,
+        timeout=300,
+        graceful_timeout=5,
+        loglevel="warning",
+        control_socket_disable=True,
+        when_ready=lambda arbiter: announce(address),
+    ).run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Gunicorn would try a taken port again and again, and then fail with a log instead of a remedy."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = f"cannot listen there ({str(error.strerror).partition(' (')[0]})"
+        raise InputError(f"{host}:{port}", cause, "Choose another --port or --host.") from None

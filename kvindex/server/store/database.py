@@ -1,0 +1,117 @@
+"""The connection to SQLite or PostgreSQL, and one session for each request or job."""
+
+import json
+from datetime import UTC, datetime
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from typing import Any, ClassVar
+
+from flask import current_app, g
+from sqlalchemy import JSON, URL, Dialect, Engine, MetaData, Text, TypeDecorator, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import DeclarativeBase, Session
+
+from kvindex.base.errors import InputError
+from kvindex.base.files import writing
+from kvindex.server import store
+from kvindex.server.settings import Settings
+
+_DRIVERS = {"sqlite": "sqlite", "postgresql": "postgresql+pg8000", "postgres": "postgresql+pg8000"}
+_URLS = "Give sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME."
+
+
+class AnyText(TypeDecorator[str]):
+    """Text as users send it. PostgreSQL refuses NUL, and UTF-8 has no lone surrogates. The length stays the same."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", " ").encode(errors="replace").decode()
+
+
+class Base(DeclarativeBase):
+    # A migration can only alter a constraint that has a name.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {str: AnyText, dict[str, Any]: JSON, list[Any]: JSON}
+
+
+def now() -> datetime:
+    """The time in UTC, without the zone, which SQLite cannot keep."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def all_tables() -> MetaData:
+    for module in iter_modules(store.__path__):
+        import_module(f"{store.__name__}.{module.name}")
+    return Base.metadata
+
+
+def open_database(settings: Settings) -> Engine:
+    """Connect, and bring the tables up to date."""
+    from kvindex.server.store.migrations import migrate
+
+    with writing(settings.folder):
+        settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        settings.files.mkdir(mode=0o700, exist_ok=True)
+    url = _url(settings)
+    serializer = partial(json.dumps, default=str)
+    if url.drivername == "sqlite":
+        with writing(file := Path(str(url.database))):
+            if not file.exists():
+                file.touch(0o600)
+        engine = create_engine(url, json_serializer=serializer, max_overflow=-1, connect_args={"timeout": 60})
+        event.listen(engine, "connect", _make_durable)
+    else:
+        engine = create_engine(url, json_serializer=serializer, pool_pre_ping=True)
+    try:
+        migrate(engine)
+    except DBAPIError as error:
+        details = error.orig.args[0] if error.orig and error.orig.args else error
+        cause = details.get("M") if isinstance(details, dict) else details
+        raise InputError(url, f"the database cannot be used ({cause})", "Check --database.") from None
+    return engine
+
+
+def _url(settings: Settings) -> URL:
+    if not settings.database:
+        return URL.create("sqlite", database=str(settings.folder / "kvindex.sqlite"))
+    try:
+        url = make_url(settings.database)
+    except (ArgumentError, ValueError):
+        raise InputError("--database", "this is not a database URL", _URLS) from None
+    if url.get_backend_name() not in _DRIVERS or url.database in (None, "", ":memory:"):
+        raise InputError(url, "this is no SQLite file or PostgreSQL database", _URLS)
+    return url.set(drivername=_DRIVERS[url.get_backend_name()])
+
+
+def _make_durable(connection: Any, record: object) -> None:
+    # A commit returns only once it is on the disk, and readers never wait for a writer.
+    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+
+
+def engine() -> Engine:
+    current: Engine = current_app.extensions["engine"]
+    return current
+
+
+def db() -> Session:
+    """The session of this request or job. What is not committed by its end is rolled back."""
+    if "db" not in g:
+        g.db = Session(engine(), expire_on_commit=False)
+    session: Session = g.db
+    return session
+
+
+def close_session(error: BaseException | None = None) -> None:
+    if session := g.pop("db", None):
+        session.close()
