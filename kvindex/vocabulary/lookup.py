@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from kvindex.base.arrays import row_of
-from kvindex.text.languages import fold
+from kvindex.base.cache import cached, fingerprint
+from kvindex.text.languages import fold, primary_code
+from kvindex.vocabulary.label_index import LabelIndex
 
 if TYPE_CHECKING:
     from kvindex.vocabulary.vocabulary import Vocabulary
@@ -24,6 +26,7 @@ class Lookup:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._label_tables: dict[str, dict[str, list[int]]] = {}
+        self._indexes: dict[str, LabelIndex] = {}
 
     def resolve(self, uri: str | None, label: str | None, lang: str) -> list[int]:
         """The concepts that a subject stands for: none if it is unknown or ambiguous, several if it was split.
@@ -42,21 +45,30 @@ class Lookup:
         concepts = sorted(set(self._vocabulary.literal_concepts[best].tolist()))
         return concepts if len(concepts) == 1 or self._is_split(concepts) else []
 
-    def search(self, query: str, lang: str) -> list[tuple[int, str]]:
+    def search(self, query: str, lang: str, limit: int | None = None) -> list[tuple[int, str]]:
         """(concept, the label that matched), with whole labels first, then beginnings, then any other part."""
+        texts, concepts = self._vocabulary.literal_texts, self._vocabulary.literal_concepts
+        groups = self.index(lang).find(query)
+        # Accents and punctuation are ignored, except to choose between labels that differ in nothing else.
         wanted = _plain(query)
-        words = re.findall(r"\w+", wanted) or [wanted]
-        vocabulary = self._vocabulary
-        hits = sorted(
-            (label != wanted, not label.startswith(wanted), vocabulary.literal_kinds[literal], len(label), literal)
-            for label, literals in self._labels(lang).items()
-            if words[0] in label and all(word in label for word in words)
-            for literal in literals
-        )
+        whole = sorted(chain(*groups[:1]), key=lambda literal: _plain(texts[literal]) != wanted)
         best: dict[int, str] = {}
-        for *_, literal in hits:
-            best.setdefault(int(vocabulary.literal_concepts[literal]), vocabulary.literal_texts[literal])
+        for literal in chain(whole, *groups[1:]):
+            if len(best) == limit:
+                break
+            best.setdefault(int(concepts[literal]), texts[literal])
         return list(best.items())
+
+    def index(self, lang: str) -> LabelIndex:
+        vocabulary, code = self._vocabulary, primary_code(lang)
+
+        def build() -> LabelIndex:
+            literals, texts = vocabulary.labels_in(lang), list(vocabulary.literal_texts)
+            return LabelIndex.of(literals, [texts[each] for each in literals], vocabulary.literal_kinds[literals])
+
+        if code not in self._indexes:
+            self._indexes[code] = cached(LabelIndex, fingerprint(vocabulary.fingerprint, code), build)
+        return self._indexes[code]
 
     @cached_property
     def _by_uri(self) -> dict[str | None, list[int]]:

@@ -190,7 +190,7 @@ class Vocabulary(Stored):
 
     def search(self, query: str, lang: str = "en", limit: int = 20) -> list[Concept]:
         """The concepts with a label that holds every word of the query, best first."""
-        return [self.concept(concept, lang) for concept, _ in self.lookup.search(query, lang)[:limit]]
+        return [self.concept(concept, lang) for concept, _ in self.lookup.search(query, lang, limit)]
 
     def to_rdflib(self) -> rdflib.Graph:
         from kvindex.vocabulary.export import to_rdflib

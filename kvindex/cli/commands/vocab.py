@@ -90,9 +90,7 @@ def search(source: str, words: tuple[str, ...], lang: str | None, limit: int) ->
     """Find the concepts with a label that holds all the WORDS."""
     vocabulary, lang = _open(source, lang)
     query = " ".join(words)
-    hits = [
-        (vocabulary.heading(concept, lang), text) for concept, text in vocabulary.lookup.search(query, lang)[:limit]
-    ]
+    hits = [(vocabulary.heading(concept, lang), text) for concept, text in vocabulary.lookup.search(query, lang, limit)]
     if not hits:
         raise InputError(source, f"no label holds {query!r}", "Try fewer or shorter words.")
     show_table((label, uri, "" if text == label else f"for “{text}”") for (uri, label, _), text in hits)
