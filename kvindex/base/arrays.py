@@ -24,13 +24,14 @@ def mix(values: Array) -> Array:
 def offsets_of(lengths: Array | Sequence[int]) -> Array:
     """Where consecutive runs of these lengths begin, and where the last ends: [2, 3] gives [0, 2, 5]."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    offsets[1:] = lengths
+    offsets.cumsum(out=offsets)
     return offsets
 
 
 def owners(offsets: Array) -> Array:
     """The run that each item belongs to: [0, 2, 5] gives [0, 0, 1, 1, 1]."""
-    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    return np.arange(len(offsets) - 1).repeat(offsets[1:] - offsets[:-1])
 
 
 def expand(starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -47,7 +48,8 @@ def members(offsets: Array, runs: Array) -> tuple[Array, Array]:
 
 def changes(values: Array) -> Array:
     """True for the first of each run of equal values."""
-    changed = np.ones(len(values), bool)
+    changed = np.empty(len(values), bool)
+    changed[:1] = True
     np.not_equal(values[1:], values[:-1], out=changed[1:])
     return changed
 
@@ -78,9 +80,20 @@ def find(table: Array, keys: Array) -> tuple[Array, Array]:
     """Look keys up in a sorted table. Returns the positions in `keys` that were found, and those in `table`."""
     if not len(table):
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    places = np.minimum(np.searchsorted(table, keys), len(table) - 1)
-    found = np.flatnonzero(table[places] == keys)
-    return found, places[found]
+    likely = _sift(table, keys)
+    places = table.searchsorted(keys := keys[likely])
+    found = np.flatnonzero(table.take(places, mode="clip") == keys)
+    return likely[found], places[found]
+
+
+def _sift(table: Array, keys: Array) -> Array:
+    """The positions of the keys that end in the same bits as one in the table. Only those need a binary search."""
+    if len(keys) < max(len(table) // 8, 500):
+        return np.arange(len(keys))
+    mask = (8 << len(table).bit_length()) - 1
+    endings = np.zeros(mask + 1, bool)
+    endings[table.astype(np.intp, copy=False) & mask] = True
+    return np.flatnonzero(endings[keys.astype(np.intp, copy=False) & mask])
 
 
 def sparse_rows(offsets: Array, columns: Array, values: Array, width: int) -> Sparse:

@@ -47,6 +47,23 @@ class HashIndex(Stored):
         return found, places[found]
 
 
+def number_distinct(keys: Array) -> tuple[Array, Array]:
+    """A number from 0 up for each key, equal for equal keys, and the position of one key with each number."""
+    example, waiting, keys_left = np.empty(len(keys), np.intp), np.arange(len(keys)), keys
+    # The last key written to a bucket stands for its equals. The others go round again.
+    while len(waiting):
+        table = np.empty(2 << len(waiting).bit_length(), np.int32)
+        buckets = _buckets(keys_left, len(table))
+        table[buckets] = waiting
+        example[waiting] = winners = table.take(buckets)
+        waiting = waiting[np.flatnonzero(keys.take(winners) != keys_left)]
+        keys_left = keys[waiting]
+    examples = np.flatnonzero(example == np.arange(len(keys)))
+    numbers = np.empty(len(keys), np.intp)
+    numbers[examples] = np.arange(len(examples))
+    return numbers.take(example), examples
+
+
 def _buckets(keys: Array, count: int) -> Array:
     spread = keys.astype(np.uint64, copy=False) * np.uint64(0x9E3779B97F4A7C15)
     return (spread >> np.uint64(65 - count.bit_length())).view(np.int64)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kvindex.base.arrays import Array, changes, find, sparse
+from kvindex.base.arrays import Array, changes, find, run_offsets, stable_order
 from kvindex.documents.document import Document
 from kvindex.matching.chains import Nets
 from kvindex.matching.mentions import Mentions
@@ -83,11 +83,12 @@ class Batch:
         mentions, tokens = self.mentions, self.tokens
         passage = np.cumsum(changes(tokens.sentence // _SENTENCES_IN_A_CHAIN) | (tokens.position == 0))
         passage = passage[mentions.start]
-        occurrences = sparse(passage, mentions.concept, 1, (int(passage.max(initial=0)) + 1, self.shape[1]))
-        chains = Nets.among(occurrences, self.matcher.one_way_links)
-        node = np.searchsorted(
-            Pairs.union([occurrences], occurrences.shape).keys, passage * self.shape[1] + mentions.concept
-        )
+        keys = passage * self.shape[1] + mentions.concept
+        order = stable_order(keys)
+        offsets, node = run_offsets(keys[order]), np.empty(len(keys), np.intp)
+        node[order] = np.cumsum(changes(keys[order])) - 1
+        occurrences = Pairs(keys[order[offsets[:-1]]], (int(passage.max(initial=0)) + 1, self.shape[1]))
+        chains = Nets.among(occurrences.matrix(np.diff(offsets)), self.matcher.one_way_links)
         return np.maximum.reduceat(((chains.score + 1) * (chains.size > 1))[node], self.mention_offsets[:-1])
 
 

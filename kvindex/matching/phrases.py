@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kvindex.base.arrays import Array, changes, find, run_offsets, stable_order
+from kvindex.base.arrays import Array, changes, find, stable_order
 from kvindex.matching.labels import (
     MAX_ACRONYM_LENGTH,
     MAX_LABEL_WORDS,
@@ -15,10 +15,12 @@ from kvindex.matching.labels import (
     symbol_after,
 )
 from kvindex.matching.mentions import Mentions
+from kvindex.text.characters import as_runs, hash_runs
 from kvindex.text.tokens import JOINED, LINE, Tokens
 
 # First token, end token, label, and the number of words matched.
 _Hits = tuple[Array, Array, Array, Array]
+_NON = hash_runs(*as_runs(["non"]))[0]
 
 
 def find_mentions(tokens: Tokens, labels: Labels) -> Mentions:
@@ -45,9 +47,14 @@ def find_mentions(tokens: Tokens, labels: Labels) -> Mentions:
     order = order[stable_order((identity * 64 + 8 * looseness + 4 * unqualified + 2 * ~verbatim + ~preferred)[order])]
     best = order[changes(identity[order])]
     # "Developing countries" names that concept, and not also Developed Countries, whose stems it shares.
-    best = best[looseness[best] == _across_span(np.minimum, looseness[best], span[best])]
+    same_span = np.cumsum(changes(span[best]))
+    closest = np.full(len(best) + 1, looseness.max(initial=0))
+    np.minimum.at(closest, same_span, looseness[best])
+    kept = np.flatnonzero(looseness[best] == closest[same_span])
+    best, same_span = best[kept], same_span[kept]
 
     start, end, unqualified = start[best], end[best], unqualified[best]
+    senses = np.bincount(same_span)[same_span]
     return Mentions(
         start=start,
         end=end,
@@ -58,9 +65,9 @@ def find_mentions(tokens: Tokens, labels: Labels) -> Mentions:
         in_order=in_order[best],
         preferred=preferred[best],
         unqualified=unqualified,
-        covered=_covered(start, end, len(tokens)),
-        senses=_across_span(np.add, np.ones(len(best), np.int64), span[best]),
-        outmatched=unqualified & _across_span(np.logical_or, ~unqualified, span[best]),
+        covered=_covered(start, end),
+        senses=senses,
+        outmatched=unqualified & (np.bincount(same_span, unqualified)[same_span] < senses),
         abbreviated=np.zeros(len(best), bool),
     )
 
@@ -74,7 +81,9 @@ def _pseudo_phrases(tokens: Tokens, labels: Labels) -> Iterator[_Hits]:
     for length in range(1, MAX_PSEUDO_PHRASE_WORDS + 1):
         found, label = labels.pseudo_phrases.get(keys)
         yield content[first[found]], content[first[found] + length - 1] + 1, label, np.full(len(found), length)
-        longer = extends[first + length]
+        longer = np.flatnonzero(extends[first + length])
+        if not len(longer):
+            return
         first = first[longer]
         keys = keys[longer] + stems[first + length]
 
@@ -122,21 +131,27 @@ def _can_stand_alone(tokens: Tokens, labels: Labels, token: Array, label: Array,
     is_name = words.acronym[word] | (words.capitalised[word] & (tokens.gap[token] == JOINED))
     # Only in English does an exact match allow for inflection.
     is_close = exact | labels.preferred[label] | (words.language.code != "en")
-    return np.asarray(is_close & (~tokens.stop[token] | is_name))
+    return np.asarray(is_close & (~tokens.stop[token] | is_name) & ~_are_initials(tokens)[token])
+
+
+def _are_initials(tokens: Tokens) -> Array:
+    """Two dotted letters before a name, as in "Dr M.S. Rao" but not in "the U.K. Government"."""
+    pair = np.flatnonzero((tokens.words.acronym & (tokens.words.length == 2))[tokens.word[:-1]])
+    pair = pair[(tokens.codes[tokens.start[pair] + 1] == ord(".")) & (tokens.gap[pair + 1] == LINE)]
+    initials = np.zeros(len(tokens), bool)
+    initials[pair] = ~tokens.stop[pair + 1] & ~(tokens.stop[pair - 1] & (tokens.gap[pair] == JOINED))
+    return initials
 
 
 def _after_non(tokens: Tokens, start: Array) -> Array:
     """Non-Hodgkin lymphoma is no Hodgkin lymphoma."""
-    prefixes = np.array([stem == "non" for stem in tokens.words.stem_texts], bool)
+    prefixes = tokens.words.stem == _NON
     return np.asarray(prefixes[tokens.word[start - 1]] & (tokens.gap[start] == JOINED))
 
 
-def _across_span(combine: np.ufunc, values: Array, span: Array) -> Array:
-    offsets = run_offsets(span)
-    return np.repeat(combine.reduceat(values, offsets[:-1]), np.diff(offsets))
-
-
-def _covered(start: Array, end: Array, token_count: int) -> Array:
-    reach = np.zeros(token_count + 1, np.int64)
-    np.maximum.at(reach, start + 1, end)
-    return np.asarray((end < reach[start + 1]) | (end <= np.maximum.accumulate(reach)[start]))
+def _covered(start: Array, end: Array) -> Array:
+    """Whether each span lies inside a longer one. The spans are sorted."""
+    opens = changes(start)
+    same_start, reach = np.cumsum(opens) - 1, end[np.flatnonzero(np.roll(opens, -1))]
+    earlier_reach = np.append(0, np.maximum.accumulate(reach))
+    return np.asarray((end < reach[same_start]) | (end <= earlier_reach[same_start]))

@@ -22,12 +22,39 @@ def code_points(text: str) -> Array:
 
 def roles_of(codes: Array) -> Array:
     roles = _roles.take(codes)
-    if roles.all():
-        return roles
-    # Classifying all of Unicode would take a second, so the table fills as characters turn up.
-    for code in distinct(codes[roles == 0]).tolist():
-        _roles[code] = _role(chr(code))
-    return _roles.take(codes)
+    if not roles.all():
+        # Classifying all of Unicode would take a second, so the table fills as characters turn up.
+        unknown = np.flatnonzero(roles == 0)
+        for code in distinct(codes[unknown]).tolist():
+            _roles[code] = _role(chr(code))
+        roles[unknown] = _roles[codes[unknown]]
+    return roles
+
+
+def span_keys(codes: Array, starts: Array, ends: Array) -> Array:
+    """Equal numbers for equal spans, within one call. Several times as fast as `hash_spans`, which is for storing."""
+    narrow = np.zeros(len(codes) + 8, np.min_scalar_type(codes.max()))
+    narrow[: len(codes)] = codes
+    # Eight bytes are read at a time, from any character on, and those past the span's end are shifted out.
+    blocks, width = np.ndarray(len(codes), "<u8", narrow, strides=narrow.strides), 8 // narrow.itemsize
+
+    def read(at: Array, left: Array) -> Array:
+        return np.asarray(blocks[at] << (np.maximum(width - left, 0) * (64 // width)).view(np.uint64))
+
+    left = ends - starts
+    keys, longer = read(starts, left), np.flatnonzero(left > width)
+    for done in range(width, left.max(initial=0), width):
+        rest = left[longer] - done
+        keys[longer] = mix(keys[longer]) + read(starts[longer] + done, rest)
+        longer = longer[np.flatnonzero(rest > width)]
+    return keys
+
+
+def texts_of(codes: Array, starts: Array, ends: Array) -> list[str]:
+    """The spans as strings. None may hold a zero, or reach the last code."""
+    chosen = codes[expand(starts, ends + 1)[1]]
+    chosen[np.cumsum(ends + 1 - starts) - 1] = 0
+    return chosen.tobytes().decode("utf-32-le").split("\0")[:-1]
 
 
 def hash_runs(codes: Array, offsets: Array) -> Array:

@@ -34,7 +34,7 @@ _COMPOUNDING = {"af", "da", "de", "et", "fi", "fo", "hu", "is", "lb", "nb", "nl"
 # Writers of these leave accents out, above all on capitals. Elsewhere an accent makes another letter.
 _OPTIONAL_ACCENTS = {"ca", "el", "en", "es", "fr", "it", "nl", "pt"}
 _MORE_STOP_WORDS = {"fr": ["été"]}  # "been", and seldom "summer"
-_NOT_OF_WORDS = re.compile(r"[ \t\r\-\u00ad\u2010\u2011\u200c\u200d\u2060]")
+_NOT_OF_WORDS = re.compile(r"[. \t\r\-\u00ad\u2010\u2011\u200c\u200d\u2060]")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 
 

@@ -7,10 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from kvindex.base.arrays import Array, changes, find, members, offsets_of, owners
+from kvindex.base.arrays import Array, changes, expand, find, members, offsets_of, owners
+from kvindex.base.hash_index import number_distinct
 from kvindex.text import characters
-from kvindex.text.characters import IN_WORD, MARK, UNSPACED, code_points, hash_runs, roles_of
+from kvindex.text.characters import IN_WORD, MARK, UNSPACED, code_points, roles_of, span_keys
 from kvindex.text.languages import Language
+from kvindex.text.word_memory import words_at
 from kvindex.text.words import Words
 
 # What lies between a token and the one before it.
@@ -22,7 +24,6 @@ SENTENCE = 3
 # Normalising a longer "word" of combining marks would take quadratic time.
 _MAX_WORD_LENGTH = 200
 _LINE_END_HYPHEN = re.compile(r"[-\u00ad\u2010][ \t]*\r?\n[ \t]*")
-_APOSTROPHES = code_points("'’")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,8 @@ class Tokens:
     @cached_property
     def pieces(self) -> tuple[Array, Array]:
         """The loose keys of the content tokens, as (token, index into the hashes of `words.pieces`)."""
+        if not self.words.language.forms_compounds:
+            return self.content, self.word[self.content]
         which, piece = members(self.words.pieces[0], self.word[self.content])
         return self.content[which], piece
 
@@ -88,18 +91,12 @@ def tokenize(texts: Sequence[str], language: Language, known_stems: Array | None
     codes = code_points(text)
     roles = roles_of(codes)
     start, end = _spans(roles)
-    if known_stems is not None and (broken := _broken_words(text, start, end, language, known_stems)):
-        for token in broken:
-            roles[end[token] : start[token + 1]] = MARK
-        start, end = _spans(roles)
-    hashes = hash_runs(codes[roles >= characters.LETTER], offsets_of(end - start))
-    order = np.argsort(hashes)
-    is_new = changes(hashes[order])
-    word = np.empty(len(order), np.int64)
-    word[order] = np.cumsum(is_new) - 1
-    examples = order[is_new]
-    spans = zip(start[examples].tolist(), np.minimum(end, start + _MAX_WORD_LENGTH)[examples].tolist(), strict=True)
-    words = Words.analyze([text[first:last] for first, last in spans], language)
+    start, end = _join(roles, start, end, _dotted_letters(codes, roles, start, end))
+    if known_stems is not None:
+        start, end = _join(roles, start, end, _broken_words(text, codes, start, end, language, known_stems))
+    kept_end = np.minimum(end, start + _MAX_WORD_LENGTH)
+    word, examples = number_distinct(span_keys(codes, start, kept_end))
+    words = words_at(codes, start[examples], kept_end[examples], language)
     gap = _gaps(codes, roles, start, end)
     stop = _stop_words(codes, start, end, word, gap, words)
     return Tokens(text, codes, text_starts, np.searchsorted(start, text_starts), start, end, word, gap, stop, words)
@@ -118,16 +115,40 @@ def _spans(roles: Array) -> tuple[Array, Array]:
     return np.flatnonzero(edge & inside[1:]) + 1, np.flatnonzero(edge & inside[:-1]) + 1
 
 
-def _broken_words(text: str, start: Array, end: Array, language: Language, known_stems: Array) -> list[int]:
+def _join(roles: Array, start: Array, end: Array, first: Array) -> tuple[Array, Array]:
+    """The spans with each of the `first` tokens joined to the next. What lay between them is no longer punctuation."""
+    if not len(first):
+        return start, end
+    roles[expand(end[first], start[first + 1])[1]] = MARK
+    return np.delete(start, first + 1), np.delete(end, first)
+
+
+def _dotted_letters(codes: Array, roles: Array, start: Array, end: Array) -> Array:
+    """The letters of "U.K." and "U.S.A" that another follows. Each such abbreviation is one word."""
+    letter = np.flatnonzero(end - start == 1)
+    letter = letter[roles[start[letter]] == characters.CAPITAL]
+    first = letter[:-1][(np.diff(start[letter]) == 2) & (codes[end[letter[:-1]]] == ord("."))]
+    # Like a line's end, the last dot ends a sentence only before a capital, and even then a label may go on.
+    dots = end[first + 1]
+    roles[dots[(codes[dots] == ord(".")) & (roles[dots + 1] != characters.NEWLINE)]] = characters.NEWLINE
+    return np.asarray(first)
+
+
+def _broken_words(text: str, codes: Array, start: Array, end: Array, language: Language, known_stems: Array) -> Array:
     """The tokens that are the first part of a known word, split at the end of a line."""
-    if "-\n" not in text and "-\r" not in text and "- \n" not in text and "- \r" not in text and text.isascii():
-        return []
-    breaks = np.array([match.span() for match in _LINE_END_HYPHEN.finditer(text)], np.int64).reshape(-1, 2)
-    found, second = find(start, breaks[:, 1])
-    # A soft hyphen is inside its token, and any other is just after it.
-    first = second[(second > 0) & (end[second - 1] >= breaks[found, 0])] - 1
-    joined = Words.analyze([text[start[token] : end[token + 1]][:_MAX_WORD_LENGTH] for token in first], language)
-    return list(first[find(known_stems, joined.stem)[0]].tolist())
+    first = np.flatnonzero(start[1:] - end[:-1] > 1)
+    first = first[(codes[end[first]] == ord("-")) | (codes[end[first]] == ord("\u2010"))]
+    hyphen = end[first]
+    if "\u00ad" in text:
+        # A soft hyphen is inside its token, and any other is just after it.
+        soft = np.flatnonzero(codes[end[:-1] - 1] == ord("\u00ad"))
+        first, hyphen = np.append(first, soft), np.append(hyphen, end[soft] - 1)
+    spans = zip(hyphen.tolist(), start[first + 1].tolist(), strict=True)
+    first = first[[bool(_LINE_END_HYPHEN.fullmatch(text, *span)) for span in spans]]
+    if not len(first):
+        return first
+    joined = words_at(codes, start[first], np.minimum(end[first + 1], start[first] + _MAX_WORD_LENGTH), language)
+    return np.asarray(first[find(known_stems, joined.stem)[0]])
 
 
 def _gaps(codes: Array, roles: Array, start: Array, end: Array) -> Array:
@@ -156,8 +177,13 @@ def _stop_words(codes: Array, start: Array, end: Array, word: Array, gap: Array,
     stop[short[letter & (gap[short] != SENTENCE) & (gap[short] != LINE)]] = False
     # The clitics in "Crohn's" and "l'eau".
     left, right = start[short], end[short]
-    enclitic = np.isin(codes[left - 1], _APOSTROPHES) & (end[short - 1] == left - 1)
-    proclitic = np.isin(codes[right], _APOSTROPHES) & (start.take(short + 1, mode="clip") == right + 1)
-    proclitic &= (words.length[word.take(short + 1, mode="clip")] > 1) & (words.language.code != "en")
-    stop[short[enclitic | proclitic]] = True
+    enclitic = _is_apostrophe(codes[left - 1]) & (end[short - 1] == left - 1)
+    stop[short[enclitic]] = True
+    if words.language.code != "en":
+        proclitic = _is_apostrophe(codes[right]) & (start.take(short + 1, mode="clip") == right + 1)
+        stop[short[proclitic & (words.length[word.take(short + 1, mode="clip")] > 1)]] = True
     return stop
+
+
+def _is_apostrophe(codes: Array) -> Array:
+    return np.asarray((codes == ord("'")) | (codes == ord("’")))

@@ -8,6 +8,7 @@ from kvindex.matching.matcher import Matcher
 PARTS = [
     *["rice", "Floods", "vitamin", "A", "food security", "of", "body mass index", "(BMI)", "BMI", "fertili-", "zers"],
     *["(", ")", " ", " ", " ", "\n", "-\n", ". ", ",", "'s", "水", "\u0301", "\u00ad", "\0", "\ud800"],
+    *["U.K.", "U.", "-", "𐐀"],
 ]
 texts = st.one_of(st.lists(st.sampled_from(PARTS), max_size=30).map("".join), st.text(max_size=40))
 

@@ -10,6 +10,7 @@ from kvindex import InputError
 from kvindex.text import languages
 from kvindex.text.languages import Language
 from kvindex.text.tokens import tokenize
+from kvindex.text.words import Words
 
 ENGLISH = Language.named("en")
 
@@ -18,11 +19,28 @@ def words_of(tokens):
     return [tokens.text[start:end] for start, end in zip(tokens.start, tokens.end, strict=True)]
 
 
-@given(st.lists(st.text("abÄ9 .,-\n'"), max_size=4))
+@given(st.lists(st.text("abä9 .,-\n'"), max_size=4))
 def test_tokens_are_the_runs_of_letters_and_digits(texts):
     tokens = tokenize(texts, ENGLISH)
     assert words_of(tokens) == [word for text in texts for word in re.findall(r"\w+", text)]
     assert tokens.owner.tolist() == [row for row, text in enumerate(texts) for _ in re.findall(r"\w+", text)]
+
+
+@given(st.lists(st.text("aAbé水ж𐐀", min_size=1, max_size=20), max_size=30))
+def test_words_are_the_same_whether_new_or_remembered(words):
+    for _ in range(2):
+        tokens = tokenize(words, ENGLISH)
+        expected = Words.analyze(words_of(tokens), ENGLISH)
+        assert len(tokens.words.stem) == len(set(words_of(tokens)))
+        assert [tokens.words.stem_texts[word] for word in tokens.word] == expected.stem_texts
+        for name in ("form", "spelling", "stem", "length", "stop", "capitalised", "acronym", "unspaced"):
+            assert getattr(tokens.words, name)[tokens.word].tolist() == getattr(expected, name).tolist()
+
+
+def test_a_dotted_abbreviation_is_one_word_and_can_end_a_sentence():
+    tokens = tokenize(["The U.S.A. sells to the U.K. Prices, e.g. of A.Bc, fell"], ENGLISH)
+    assert words_of(tokens)[:9] == ["The", "U.S.A", "sells", "to", "the", "U.K", "Prices", "e", "g"]
+    assert tokens.sentence[:7].tolist() == [0, 0, 0, 0, 0, 0, 1]
 
 
 def test_sentences():
