@@ -13,6 +13,7 @@ from kvindex.base.arrays import Array, changes, find, run_offsets, stable_order
 from kvindex.documents.document import Document
 from kvindex.matching.chains import Nets
 from kvindex.matching.mentions import Mentions
+from kvindex.matching.negation import word_stances
 from kvindex.matching.pairs import Pairs
 from kvindex.text.tokens import Tokens
 from kvindex.vocabulary.vocabulary import Vocabulary
@@ -59,6 +60,11 @@ class Batch:
     def positions(self) -> Array:
         """How many tokens of its document come before each mention."""
         return np.asarray(self.tokens.position[self.mentions.start], np.float32)
+
+    @cached_property
+    def word_stances(self) -> Array:
+        """For each token, whether it is negated or hedged; see `negation.py`."""
+        return word_stances(self.tokens)
 
     @cached_property
     def trust(self) -> Array:

@@ -15,6 +15,7 @@ from kvindex.documents.subjects import SubjectResolver
 from kvindex.documents.suggestion import Suggestion
 from kvindex.evidence.source import Candidates, Source
 from kvindex.matching.matcher import Matcher, in_batches
+from kvindex.matching.negation import ruled_out
 from kvindex.matching.pairs import Pairs
 from kvindex.model.explaining import Explainer
 from kvindex.model.fingerprints import Fingerprints
@@ -130,8 +131,12 @@ class Model(storage.Stored):
         return (pair for group, results in ordered_map(work, groups, jobs) for pair in zip(group, results, strict=True))
 
     def score(self, documents: Sequence[Document], pairs: Pairs | None = None) -> tuple[Candidates, Array]:
-        """One batch's candidates, together with any given (document, concept) pairs, and the probability of each."""
-        candidates = Candidates.gather(self.sources, self.matcher.analyze(documents), pairs)
+        """One batch's candidates, together with any given (document, concept) pairs, and the probability of each.
+
+        A concept that the text only denies is no candidate.
+        """
+        batch = self.matcher.analyze(documents)
+        candidates = Candidates.gather(self.sources, batch, pairs, ruled_out(batch))
         log_odds = self.ranker.log_odds(candidates.table(self.ranker.features))
         return candidates, self.exhaustivity.calibrate(log_odds, candidates.pairs.document)
 

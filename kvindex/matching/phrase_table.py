@@ -1,0 +1,63 @@
+"""Finds a fixed list of phrases, word for word and in order, in one pass over a batch's tokens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from kvindex.base.arrays import Array, distinct, find, mix
+from kvindex.text.languages import Language
+from kvindex.text.tokens import PAUSE, Tokens, tokenize
+
+
+@dataclass(frozen=True, eq=False)
+class PhraseTable:
+    stemmed: bool  # whether other forms of a word match
+    keys: Array  # sorted; one for each phrase and for each of its beginnings
+    whole: Array  # for each key, whether it is a phrase
+    entries: Array  # for each of the given phrases, its place in `keys`
+
+    @classmethod
+    def of(cls, phrases: Sequence[str], language: Language, stemmed: bool) -> Self:
+        """Every phrase must have a word."""
+        tokens = tokenize(phrases, language)
+        hashes, starts, lengths = _hashes(tokens, stemmed), tokens.offsets[:-1], np.diff(tokens.offsets)
+        own = hashes[tokens.word[starts]]
+        beginnings = [own.copy()]
+        for length in range(1, lengths.max(initial=0)):
+            longer = np.flatnonzero(lengths > length)
+            own[longer] = _extended(own[longer], tokens, hashes, starts[longer] + length)
+            beginnings.append(own[longer])
+        keys = distinct(np.concatenate(beginnings))
+        return cls(stemmed, keys, np.isin(keys, own), np.searchsorted(keys, own))
+
+    def find(self, tokens: Tokens) -> tuple[Array, Array, Array]:
+        """(first token, end token, place in `keys`) of every occurrence, shorter phrases first."""
+        hashes = _hashes(tokens, self.stemmed)
+        known, places = find(self.keys, hashes)
+        of_word = np.full(len(hashes), -1, np.int32)
+        of_word[known] = places
+        first = np.flatnonzero((of_word >= 0).take(tokens.word))
+        entry, length, found = of_word[tokens.word[first]], 1, []
+        while True:
+            whole = self.whole[entry]
+            found.append((first[whole], first[whole] + length, entry[whole]))
+            room = first + length < len(tokens)
+            first, entry = first[room], entry[room]
+            longer, entry = find(self.keys, _extended(self.keys[entry], tokens, hashes, first + length))
+            first, length = first[longer], length + 1
+            if not len(first):
+                start, end, entry = map(np.concatenate, zip(*found, strict=True))
+                within = tokens.owner[start] == tokens.owner[end - 1]
+                return start[within], end[within], entry[within]
+
+
+def _hashes(tokens: Tokens, stemmed: bool) -> Array:
+    return tokens.words.stem if stemmed else tokens.words.form
+
+
+def _extended(keys: Array, tokens: Tokens, hashes: Array, token: Array) -> Array:
+    """Punctuation inside a phrase counts, and a wrapped line does not."""
+    gap = tokens.gap[token]
+    return np.asarray(mix(keys + gap * (gap >= PAUSE)) + hashes[tokens.word[token]])
