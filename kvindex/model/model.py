@@ -7,6 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from kvindex.base import storage
 from kvindex.base.arrays import Array
 from kvindex.base.progress import Progress, no_progress
@@ -137,7 +139,9 @@ class Model(storage.Stored):
         """
         batch = self.matcher.analyze(documents)
         candidates = Candidates.gather(self.sources, batch, pairs, ruled_out(batch))
-        log_odds = self.ranker.log_odds(candidates.table(self.ranker.features))
+        # A matrix product rounds a row by its place, so each document has its own: batches must not change scores.
+        tables = np.split(candidates.table(self.ranker.features), candidates.pairs.offsets[1:-1])
+        log_odds = np.concatenate([self.ranker.log_odds(table) for table in tables])
         return candidates, self.exhaustivity.calibrate(log_odds, candidates.pairs.document)
 
     def _suggest_batch(self, selection: Selection, explain: bool, documents: list[Document]) -> list[list[Suggestion]]:
