@@ -1,6 +1,7 @@
 """Whole-array building blocks: hashing, ragged ranges, sorted look-ups and sparse rows."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,6 +10,15 @@ from scipy.sparse import csr_array
 
 Array: TypeAlias = NDArray[Any]
 Sparse: TypeAlias = csr_array
+
+
+@cache
+def reuse_freed_memory() -> None:
+    """Saves a tenth of the time of batch after batch, which otherwise goes on fetching the same pages again.
+
+    glibc hands freed memory back to the system above a limit, which it raises on seeing a large block freed.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def mix(values: Array) -> Array:
@@ -31,19 +41,23 @@ def offsets_of(lengths: Array | Sequence[int]) -> Array:
 
 def owners(offsets: Array) -> Array:
     """The run that each item belongs to: [0, 2, 5] gives [0, 0, 1, 1, 1]."""
-    return np.arange(len(offsets) - 1).repeat(offsets[1:] - offsets[:-1])
+    runs, items = len(offsets) - 1, offsets[-1]
+    # `repeat` is the faster only for long runs.
+    if runs < max(items // 8, 100):
+        return np.arange(runs).repeat(offsets[1:] - offsets[:-1])
+    return np.bincount(offsets[1:-1], minlength=items + 1)[:items].cumsum()
 
 
 def expand(starts: Array, ends: Array) -> tuple[Array, Array]:
     """All the numbers in each range [start, end), as (which range, number)."""
     offsets = offsets_of(ends - starts)
     owner = owners(offsets)
-    return owner, np.arange(offsets[-1]) + (starts - offsets[:-1])[owner]
+    return owner, np.arange(offsets[-1]) + (starts - offsets[:-1]).take(owner)
 
 
 def members(offsets: Array, runs: Array) -> tuple[Array, Array]:
     """The items of the chosen runs, as (position in `runs`, item)."""
-    return expand(offsets[runs], offsets[runs + 1])
+    return expand(offsets.take(runs), offsets[1:].take(runs))
 
 
 def changes(values: Array) -> Array:
@@ -56,7 +70,7 @@ def changes(values: Array) -> Array:
 
 def run_offsets(values: Array) -> Array:
     """Where each run of equal values begins, and where the last ends."""
-    return np.append(np.flatnonzero(changes(values)), len(values))
+    return np.concatenate([changes(values).nonzero()[0], [len(values)]])
 
 
 def stable_order(keys: Array) -> Array:
@@ -73,7 +87,7 @@ def stable_order(keys: Array) -> Array:
 def distinct(keys: Array) -> Array:
     """The distinct values, sorted. Several times as fast as `np.unique`, which hashes them first."""
     ordered = np.sort(keys)
-    return ordered[changes(ordered)]
+    return ordered.compress(changes(ordered))
 
 
 def find(table: Array, keys: Array) -> tuple[Array, Array]:
@@ -93,7 +107,7 @@ def _sift(table: Array, keys: Array) -> Array:
     mask = (8 << len(table).bit_length()) - 1
     endings = np.zeros(mask + 1, bool)
     endings[table.astype(np.intp, copy=False) & mask] = True
-    return np.flatnonzero(endings[keys.astype(np.intp, copy=False) & mask])
+    return np.flatnonzero(endings.take(keys.astype(np.intp, copy=False) & mask))
 
 
 def sparse_rows(offsets: Array, columns: Array, values: Array, width: int) -> Sparse:
@@ -106,10 +120,10 @@ def sparse(rows: Array, columns: Array, values: Array | float, shape: tuple[int,
     """A matrix from entries in any order. Repeated entries add up."""
     keys = rows.astype(np.int64) * shape[1] + columns
     order = stable_order(keys)
-    firsts = np.flatnonzero(changes(keys[order]))
-    sums = np.add.reduceat(np.broadcast_to(np.asarray(values, np.float32), keys.shape)[order], firsts)
-    kept = order[firsts]
-    return sparse_rows(np.searchsorted(rows[kept], np.arange(shape[0] + 1)), columns[kept], sums, shape[1])
+    firsts = np.flatnonzero(changes(keys.take(order)))
+    sums = np.add.reduceat(np.broadcast_to(np.asarray(values, np.float32), keys.shape).take(order), firsts)
+    kept = order.take(firsts)
+    return sparse_rows(rows.take(kept).searchsorted(np.arange(shape[0] + 1)), columns.take(kept), sums, shape[1])
 
 
 def with_values(matrix: Sparse, values: Array | float) -> Sparse:
@@ -120,13 +134,15 @@ def with_values(matrix: Sparse, values: Array | float) -> Sparse:
 def keep_entries(matrix: Sparse, entries: Array) -> Sparse:
     """The matrix with only the entries at these positions, which must be in row order."""
     offsets = np.searchsorted(entries, matrix.indptr)
-    return sparse_rows(offsets, matrix.indices[entries], matrix.data[entries], matrix.shape[1])
+    return sparse_rows(offsets, matrix.indices.take(entries), matrix.data.take(entries), matrix.shape[1])
 
 
 def top_per_row(matrix: Sparse, count: int) -> Sparse:
     """The `count` largest entries of each row."""
-    kept = np.ones(matrix.nnz, bool)
     long_rows = np.flatnonzero(np.diff(matrix.indptr) > count)
+    if not len(long_rows):
+        return matrix
+    kept = np.ones(matrix.nnz, bool)
     for start, end in zip(matrix.indptr[long_rows].tolist(), matrix.indptr[long_rows + 1].tolist(), strict=True):
         kept[start:end] = False
         kept[start + matrix.data[start:end].argpartition(-count)[-count:]] = True

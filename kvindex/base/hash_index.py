@@ -35,16 +35,18 @@ class HashIndex(Stored):
         places = self.first.take(_buckets(queries, len(self.first)))
         open_queries = np.flatnonzero(places >= 0)
         while len(open_queries):
-            open_queries = open_queries[self.keys.take(places[open_queries]) != queries[open_queries]]
-            places[open_queries] = following = self.following.take(places[open_queries])
-            open_queries = open_queries[following >= 0]
+            tried = places.take(open_queries)
+            wrong = np.flatnonzero(self.keys.take(tried) != queries.take(open_queries))
+            open_queries = open_queries.take(wrong)
+            places[open_queries] = following = self.following.take(tried.take(wrong))
+            open_queries = open_queries.compress(following >= 0)
         return places
 
     def find(self, queries: Array) -> tuple[Array, Array]:
         """The positions in `queries` that were found, and those in `keys`."""
         places = self.positions(queries)
         found = np.flatnonzero(places >= 0)
-        return found, places[found]
+        return found, places.take(found)
 
 
 def number_distinct(keys: Array) -> tuple[Array, Array]:
@@ -56,7 +58,7 @@ def number_distinct(keys: Array) -> tuple[Array, Array]:
         buckets = _buckets(keys_left, len(table))
         table[buckets] = waiting
         example[waiting] = winners = table.take(buckets)
-        waiting = waiting[np.flatnonzero(keys.take(winners) != keys_left)]
+        waiting = waiting.compress(keys.take(winners) != keys_left)
         keys_left = keys[waiting]
     examples = np.flatnonzero(example == np.arange(len(keys)))
     numbers = np.empty(len(keys), np.intp)

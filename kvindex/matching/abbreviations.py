@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kvindex.base.arrays import Array, expand, find, mix
-from kvindex.matching.labels import running_total
 from kvindex.matching.mentions import Mentions
 from kvindex.text.tokens import SENTENCE, Tokens
 
@@ -58,18 +57,22 @@ def _identities(mentions: Mentions) -> Array:
 
 def _uses(tokens: Tokens, short_start: Array, short_end: Array) -> tuple[Array, Array]:
     """(first token, definition) for each use of a short form. The first definition in a text holds."""
-    forms = running_total(tokens.words.form[tokens.word])
     acronyms = np.flatnonzero(tokens.words.acronym[tokens.word])
     definition_at = np.full(len(tokens), -1)
     # Longer short forms come last, so that IL-6 wins over IL.
     for length in range(1, _MAX_SHORT_TOKENS + 1):
         defined, first = np.flatnonzero(short_end - short_start == length), acronyms[acronyms + length <= len(tokens)]
-        keys, queries = (forms[at + length] - forms[at] + mix(tokens.owner[at]) for at in (short_start[defined], first))
+        keys, queries = (_short_form_keys(tokens, at, length) for at in (short_start[defined], first))
         keys, earliest = np.unique(keys, return_index=True)
         found, places = find(keys, queries)
         definition_at[first[found]] = defined[earliest[places]]
     use = np.flatnonzero(definition_at >= 0)
     return use, definition_at[use]
+
+
+def _short_form_keys(tokens: Tokens, first: Array, length: int) -> Array:
+    forms = tokens.words.form[tokens.word[np.arange(length)[:, None] + first]]
+    return np.asarray(forms.sum(axis=0) + mix(tokens.owner[first]))
 
 
 def _definitions(tokens: Tokens) -> Iterator[_Definition]:
@@ -82,6 +85,8 @@ def _definitions(tokens: Tokens) -> Iterator[_Definition]:
     acronym = tokens.words.acronym[tokens.word]
     short_inside = acronym[first] & (end - first <= _MAX_SHORT_TOKENS)
     possible = short_inside | (acronym[first - 1] & (end - first > 1))
+    if not possible.any():
+        return
     aligner = _Aligner(tokens)
     for opening, closing, inside in zip(*(each[possible].tolist() for each in (first, end, short_inside)), strict=True):
         short, limits = ((opening, closing), (0, opening)) if inside else ((opening - 1, opening), (opening, closing))

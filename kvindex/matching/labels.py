@@ -43,7 +43,7 @@ class LabelTable(Stored):
         """(position in `keys`, label) for every label under each key."""
         found, places = self.keys.find(keys)
         which, entries = members(self.offsets, places)
-        return found[which], self.labels[entries]
+        return found.take(which), self.labels.take(entries).astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +123,9 @@ class LabelTokens:
 
 def running_total(values: Array) -> Array:
     """`result[end] - result[start]` is the sum of `values[start:end]`. Hashes wrap around."""
-    totals = np.zeros(len(values) + 1, np.uint64)
-    np.cumsum(values, dtype=np.uint64, out=totals[1:])
-    return totals
+    totals = np.empty(len(values) + 1, np.uint64)
+    totals[0], totals[1:] = 0, values
+    return totals.cumsum(out=totals)
 
 
 def symbol_after(tokens: Tokens, token: Array) -> Array:

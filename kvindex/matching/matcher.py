@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from kvindex.base.arrays import Sparse, changes, run_offsets, stable_order, with_values
+from kvindex.base.arrays import Sparse, changes, reuse_freed_memory, run_offsets, stable_order, with_values
 from kvindex.base.cache import cached, fingerprint
 from kvindex.base.storage import Stored
 from kvindex.documents.document import Document
@@ -47,6 +47,7 @@ class Matcher(Stored):
         return replace(cached(cls, key, build), vocabulary=vocabulary)
 
     def analyze(self, documents: Sequence[Document]) -> Batch:
+        reuse_freed_memory()
         tokens = tokenize([document.text for document in documents], self.language, self.labels.stems)
         if len(tokens) >= _TOKENS_TO_JUDGE and self.language.shows_stop_words and tokens.stop.mean() < _MIN_STOP_SHARE:
             _warn_of_language(self.language.code)
@@ -55,7 +56,7 @@ class Matcher(Stored):
         order = stable_order(mentions.start * 64 + (63 - mentions.end + mentions.start))
         order = order[stable_order(keys[order])]
         # "Blood pressure" is one mention even if "pressure" alone is a label of the same concept.
-        order = order[changes(keys[order]) | (mentions.start[order] >= np.roll(mentions.end[order], 1))]
+        order = order.compress(changes(keys[order]) | (mentions.start[order] >= np.roll(mentions.end[order], 1)))
         offsets = run_offsets(keys[order])
         found = Pairs(keys[order[offsets[:-1]]], (len(documents), len(self.vocabulary)))
         return Batch(self, documents, tokens, mentions[order], found, offsets)

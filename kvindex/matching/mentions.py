@@ -30,7 +30,8 @@ class Mentions:
         return len(self.start)
 
     def __getitem__(self, chosen: Array) -> Self:
-        return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        places = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return type(self)(*(getattr(self, field.name).take(places) for field in fields(self)))
 
     def __add__(self, other: Self) -> Self:
         names = [field.name for field in fields(self)]

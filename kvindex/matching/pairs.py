@@ -52,7 +52,7 @@ class Pairs:
             if end > start:
                 filled = columns[start:end]
                 row[filled] = data[start:end]
-                values[first:last] = row[concept[first:last]]
+                values[first:last] = row.take(concept[first:last])
                 row[filled] = 0
         return values
 

@@ -45,7 +45,7 @@ def find_mentions(tokens: Tokens, labels: Labels) -> Mentions:
     looseness = 4 * ~exact + 2 * ~in_order + ~same_symbol
     order = np.flatnonzero(allowed)
     order = order[stable_order((identity * 64 + 8 * looseness + 4 * unqualified + 2 * ~verbatim + ~preferred)[order])]
-    best = order[changes(identity[order])]
+    best = order.compress(changes(identity[order]))
     # "Developing countries" names that concept, and not also Developed Countries, whose stems it shares.
     same_span = np.cumsum(changes(span[best]))
     closest = np.full(len(best) + 1, looseness.max(initial=0))
@@ -93,14 +93,15 @@ def _literal_phrases(tokens: Tokens, labels: Labels) -> Iterator[_Hits]:
     opens_label = (labels.literal_prefixes.positions(stems) >= 0) | (labels.literals.keys.positions(stems) >= 0)
     first = np.flatnonzero(opens_label[tokens.word])
     keys = tokens.stem[first]
+    text_ends = tokens.offsets[1:][tokens.owner[first]]
     for length in range(1, MAX_LABEL_WORDS + 1):
         found, label = labels.literals.get(keys)
         yield first[found], first[found] + length, label, np.full(len(found), length)
         longer = labels.literal_prefixes.find(keys)[0]
-        longer = longer[first[longer] + length < tokens.offsets[tokens.owner[first[longer]] + 1]]
+        longer = longer[first[longer] + length < text_ends[longer]]
         if not len(longer):
             return
-        first = first[longer]
+        first, text_ends = first[longer], text_ends[longer]
         keys = extend_literal(keys[longer], tokens, first + length)
 
 
@@ -152,6 +153,6 @@ def _after_non(tokens: Tokens, start: Array) -> Array:
 def _covered(start: Array, end: Array) -> Array:
     """Whether each span lies inside a longer one. The spans are sorted."""
     opens = changes(start)
-    same_start, reach = np.cumsum(opens) - 1, end[np.flatnonzero(np.roll(opens, -1))]
+    same_start, reach = np.cumsum(opens) - 1, end.compress(np.roll(opens, -1))
     earlier_reach = np.append(0, np.maximum.accumulate(reach))
     return np.asarray((end < reach[same_start]) | (end <= earlier_reach[same_start]))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kvindex.base.arrays import Array, distinct, expand, mix, offsets_of
+from kvindex.base.arrays import Array, distinct, expand, mix, offsets_of, owners
 
 # Roles are bits, so that a run of characters can be summed up with one OR.
 SPACE, NEWLINE, PAUSE, STOP, LETTER, CAPITAL, MARK, UNSPACED = (1 << bit for bit in range(8))
@@ -46,7 +46,7 @@ def span_keys(codes: Array, starts: Array, ends: Array) -> Array:
     for done in range(width, left.max(initial=0), width):
         rest = left[longer] - done
         keys[longer] = mix(keys[longer]) + read(starts[longer] + done, rest)
-        longer = longer[np.flatnonzero(rest > width)]
+        longer = longer.compress(rest > width)
     return keys
 
 
@@ -59,10 +59,9 @@ def texts_of(codes: Array, starts: Array, ends: Array) -> list[str]:
 
 def hash_runs(codes: Array, offsets: Array) -> Array:
     """A 64-bit hash of each run of code points. No run may be empty."""
-    lengths = np.diff(offsets)
     # Positions wrap around at 256, as the table does.
     positions = np.arange(len(codes), dtype=np.int32).astype(np.uint8)
-    positions -= np.repeat(offsets[:-1].astype(np.uint8), lengths)
+    positions -= offsets.astype(np.uint8).take(owners(offsets))
     weighted = _POSITION_HASHES.take(positions)
     weighted *= codes
     return mix(np.add.reduceat(weighted, offsets[:-1]))

@@ -136,8 +136,8 @@ def _dotted_letters(codes: Array, roles: Array, start: Array, end: Array) -> Arr
 
 def _broken_words(text: str, codes: Array, start: Array, end: Array, language: Language, known_stems: Array) -> Array:
     """The tokens that are the first part of a known word, split at the end of a line."""
-    first = np.flatnonzero(start[1:] - end[:-1] > 1)
-    first = first[(codes[end[first]] == ord("-")) | (codes[end[first]] == ord("\u2010"))]
+    following = codes.take(end[:-1])
+    first = np.flatnonzero(((following == ord("-")) | (following == ord("\u2010"))) & (start[1:] - end[:-1] > 1))
     hyphen = end[first]
     if "\u00ad" in text:
         # A soft hyphen is inside its token, and any other is just after it.
