@@ -61,15 +61,37 @@ def audit(
     others = indexed_records(rest, SubjectResolver(model.vocabulary, model.lang))[0] if rest else []
     findings: list[Finding] = []
     done = refitted = 0
-    for judge, positions in unbiased_models(model, records, others, progress):
-        for verdict in verdicts(judge, [records[each] for each in positions]):
-            findings += _findings(judge, verdict, threshold)
+    for unbiased, positions in unbiased_models(model, records, others, progress):
+        for verdict in verdicts(unbiased, [records[each] for each in positions]):
+            findings += _findings(unbiased, verdict, threshold)
             done += verdict.candidates.batch.shape[0]
             progress("Auditing", done, len(records))
-        refitted += len(positions) * (judge is not model)
+        refitted += len(positions) * (unbiased is not model)
     findings.sort(key=lambda each: (-each.score, each.document_id, each.label))
     bloopers, omissions = ([each for each in findings if each.kind == kind] for kind in ("blooper", "omission"))
     return Audit(len(records), sum(len(concepts) for _, concepts in records), refitted, bloopers, omissions)
+
+
+class Judgement(NamedTuple):
+    uri: str
+    score: float  # the probability that an indexer would assign the term
+    evidence: Evidence
+    doubts: list[str]  # the reasons against it, if it is a likely blooper
+
+
+def judge(model: Model, document: Document, concepts: list[int]) -> list[Judgement]:
+    """One record's terms, while it is being indexed. If the model was trained on it, fewer are doubted."""
+    if not concepts:
+        return []
+    verdict = next(verdicts(model, [(document, concepts)]))
+    assigned = np.flatnonzero(verdict.assigned)
+    explainer = Explainer(verdict.candidates, model.sources, model.ranker, model.lang, [assigned])
+    judgements = []
+    for pair in assigned.tolist():
+        uri, evidence = model.vocabulary.uris[verdict.candidates.pairs.concept[pair]], explainer.evidence(pair)
+        doubts = list(_against(evidence, verdict, pair)) if verdict.mistake[pair] >= DEFAULT_THRESHOLD else []
+        judgements.append(Judgement(uri, round(float(verdict.probability[pair]), 4), evidence, doubts))
+    return judgements
 
 
 class Verdict(NamedTuple):

@@ -18,5 +18,14 @@ def descriptor_number(uri: str) -> str | None:
 @cache
 def qualifier_names() -> dict[str, str]:
     """Each qualifier's name under its identifier, its abbreviation and that name, all in lower case."""
-    rows = [line.split("\t") for line in shipped("vocabularies/mesh-qualifiers.tsv").read_text("utf-8").splitlines()]
-    return {key.lower(): row[-1] for row in rows for key in row}
+    return {key.lower(): row[-1] for row in _qualifiers() for key in row}
+
+
+@cache
+def qualifier_codes() -> dict[str, str]:
+    """Each qualifier's two-letter abbreviation, under its name."""
+    return {name: code for _, code, name in _qualifiers()}
+
+
+def _qualifiers() -> list[list[str]]:
+    return [line.split("\t") for line in shipped("vocabularies/mesh-qualifiers.tsv").read_text("utf-8").splitlines()]

@@ -54,8 +54,10 @@ class Writer:
     suffix: str | None = None  # set if each document gets a file of its own
 
 
-def writer_for(format_name: str) -> Writer:
-    writer: Writer = getattr(import_module(f"{__name__}.{_MODULES[format_name]}"), format_name.upper())
+def writer_for(format_name: str, reviewed: bool = False) -> Writer:
+    """A table of `reviewed` terms has columns for what people add."""
+    writers, name = vars(import_module(f"{__name__}.{_MODULES[format_name]}")), format_name.upper()
+    writer: Writer = writers.get(f"REVIEWED_{name}", writers[name]) if reviewed else writers[name]
     return writer
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kvindex.documents.document import Document
 from kvindex.documents.jsonl import format_line, format_results, result_of
+from kvindex.documents.reviewed import additions
 from kvindex.documents.writers import Terms, Writer, best_first, encoded
 
 
@@ -14,4 +15,11 @@ def _render(document: Document, terms: Sequence[Terms]) -> bytes:
     return encoded(format_line(document, results))
 
 
+def _render_reviewed(document: Document, terms: Sequence[Terms]) -> bytes:
+    return encoded(
+        format_line(document, [result_of(each) | additions(each)._asdict() for each, _ in best_first(terms)])
+    )
+
+
 JSONL = Writer(_render)
+REVIEWED_JSONL = Writer(_render_reviewed)

@@ -1,8 +1,11 @@
-"""MARC 21 and MARCXML: each record as it came, with a 650 or 651 and an 883 for each term that it lacks."""
+"""MARC 21 and MARCXML: each record as it came, with a 650 or 651 and an 883 for each term that it lacks.
+
+The 883 says that a program made the field, so a term that a person chose has none.
+"""
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from datetime import date
 from itertools import count
@@ -14,7 +17,8 @@ from pymarc.marcxml import record_to_xml_node
 from kvindex.base.errors import InputError
 from kvindex.base.xml import writable
 from kvindex.documents.document import Document, Subject
-from kvindex.documents.readers.marc import MAX_RECORD_BYTES, PROCESS, SCHEME_OF_INDICATOR
+from kvindex.documents.readers.marc import MAX_RECORD_BYTES, PROCESS, SCHEME_OF_INDICATOR, SUBJECT_TAGS, subject_of
+from kvindex.documents.reviewed import additions
 from kvindex.documents.writers import Terms, Writer, best_first, encoded
 from kvindex.vocabulary.cataloguing import places, source_code
 
@@ -47,17 +51,39 @@ def _with_terms(document: Document, terms: Sequence[Terms]) -> Record:
     else:
         record = _new_record(document, terms)
     present = {key for subject in _with_schemes(document, terms) for key in _keys(subject)}
-    taken = {re.split(r"\D", link)[0].lstrip("0") for field in record.fields for link in field.get_subfields("8")}
+    taken = {re.split(r"\D", link)[0].lstrip("0") for link in _links(record.fields)}
     links = (f"{number}\\p" for number in count(1) if str(number) not in taken)
     for each, source in best_first(terms):
         subject = Subject(each.uri, each.label, scheme=source_code(each.uri, source.lang))
         if not present & _keys(subject):
             present |= _keys(subject)
+            subheadings, major, reviewed = additions(each)
+            if reviewed:
+                # MeSH's subheadings are not a chain of subdivisions: each makes a heading of its own.
+                for name in subheadings or [""]:
+                    chosen = subject._replace(subheadings=(name,) if name else (), major=major)
+                    _insert(record, _subject_field(chosen, each.uri in places(source.vocabulary)))
+                continue
             link = next(links)
             _insert(record, _subject_field(subject, each.uri in places(source.vocabulary), link))
             provenance = [("8", link), ("a", PROCESS), ("c", f"{each.score:.4f}"), ("d", f"{date.today():%Y%m%d}")]
             _insert(record, _field("883", "0 ", provenance))
     return record
+
+
+def without_subjects(record: Record, unwanted: Collection[Subject]) -> Record:
+    """The record less these subjects, and less the 883 fields that told where they came from."""
+    plain = {each._replace(suggested=False) for each in unwanted}
+    gone = [each for each in record.get_fields(*SUBJECT_TAGS) if subject_of(each) in plain]
+    rest = copy(record)
+    rest.fields = [each for each in record.fields if all(each is not field for field in gone)]
+    loose = _links(gone) - _links(each for each in rest.fields if each.tag != "883")
+    rest.fields = [each for each in rest.fields if not (each.tag == "883" and set() < _links([each]) <= loose)]
+    return rest
+
+
+def _links(fields: Iterable[Field]) -> set[str]:
+    return {link for field in fields for link in field.get_subfields("8")}
 
 
 def _with_schemes(document: Document, terms: Sequence[Terms]) -> list[Subject]:

@@ -1,9 +1,12 @@
 """RIS: each record as it came, with a KW line for each term that it lacks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
-from kvindex.documents.document import Document
+from kvindex.documents.document import Document, Subject
 from kvindex.documents.keywords import split_subjects
+from kvindex.documents.readers.ris import TAGGED_LINE, keywords_in
+from kvindex.documents.reviewed import additions
 from kvindex.documents.writers import Terms, Writer, best_first, encoded
 
 _TAGS = {"abstract": "AB", "journal": "JO", "issn": "SN", "year": "PY", "language": "LA", "doi": "DO"}
@@ -21,7 +24,7 @@ def _render(document: Document, terms: Sequence[Terms]) -> bytes:
         # A label is compared as it would be read back, which for "a; b" is as two keywords.
         if (read_back := {str(subject).casefold() for subject in split_subjects(each.label)}) - present:
             present |= read_back
-            lines.append(_line("KW", each.label))
+            lines.append(_keyword(Subject(each.uri, each.label, *additions(each)[:2])))
     return record_bytes(lines)
 
 
@@ -32,8 +35,23 @@ def _new_record(document: Document) -> list[str]:
         _line("ID", document.id),
         _line("TI", document.full_title),
         *(_line(tag, metadata[field]) for field, tag in _TAGS.items() if metadata.get(field)),
-        *(_line("KW", "*" * each.major + "/".join([str(each), *each.subheadings])) for each in document.subjects),
+        *map(_keyword, document.subjects),
     ]
+
+
+def _keyword(subject: Subject) -> str:
+    return _line("KW", "*" * subject.major + "/".join([str(subject), *subject.subheadings]))
+
+
+def without_subjects(lines: list[str], unwanted: Collection[Subject]) -> list[str]:
+    """The record less these keywords. A KW field may hold several, and go on over lines that have no tag."""
+    kept: list[str] = []
+    starts = [number for number, line in enumerate(lines) if not number or TAGGED_LINE.match(line)]
+    for start, end in pairwise([*starts, len(lines)]):
+        keywords = keywords_in(lines[start:end])
+        others = [each for each in keywords if each not in unwanted]
+        kept += lines[start:end] if others == keywords else map(_keyword, others)
+    return kept
 
 
 def _line(tag: str, value: object) -> str:

@@ -4,40 +4,47 @@ import csv
 import io
 import json
 from collections.abc import Sequence
+from functools import partial
 from typing import IO, Any
 
 from kvindex.base.tables import as_text_cell
 from kvindex.documents.document import Document
+from kvindex.documents.reviewed import Additions, additions
 from kvindex.documents.writers import Terms, Writer, best_first, encoded
 
 HEADER = ("document_id", "title", "uri", "label", "notation", "score", "vocabulary")
+REVIEWED_HEADER = (*HEADER, *Additions._fields)
 SHEET_ROWS = 1_048_576  # Excel's limit
 _WIDTHS = (16, 60, 42, 36, 20, 8, 20)
 
 
-def _rows(document: Document, terms: Sequence[Terms]) -> list[list[Any]]:
+def _rows(document: Document, terms: Sequence[Terms], header: Sequence[str]) -> list[list[Any]]:
     start = [document.id, document.title]
     rows = [
         [*start, each.uri, each.label, each.notation or "", each.score, source.vocabulary.name]
         for each, source in best_first(terms)
     ]
-    return rows or [[*start, *[""] * 5]]
+    if header is REVIEWED_HEADER:
+        for row, (each, _) in zip(rows, best_first(terms), strict=True):
+            subheadings, major, reviewed = additions(each)
+            row += ["; ".join(subheadings), "yes" if major else "no", "yes" if reviewed else "no"]
+    return rows or [[*start, *[""] * (len(header) - len(start))]]
 
 
-def _render_csv(document: Document, terms: Sequence[Terms]) -> bytes:
+def _render_csv(header: Sequence[str], document: Document, terms: Sequence[Terms]) -> bytes:
     stream = io.StringIO()
-    rows = _rows(document, terms)
+    rows = _rows(document, terms, header)
     csv.writer(stream).writerows(
         [as_text_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return encoded(stream.getvalue())
 
 
-def _render_for_xlsx(document: Document, terms: Sequence[Terms]) -> bytes:
-    return json.dumps(_rows(document, terms)).encode() + b"\n"
+def _render_for_xlsx(header: Sequence[str], document: Document, terms: Sequence[Terms]) -> bytes:
+    return json.dumps(_rows(document, terms, header)).encode() + b"\n"
 
 
-def _pack_xlsx(rendered: IO[bytes], output: IO[bytes]) -> None:
+def _pack_xlsx(header: Sequence[str], rendered: IO[bytes], output: IO[bytes]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -48,7 +55,7 @@ def _pack_xlsx(rendered: IO[bytes], output: IO[bytes]) -> None:
         sheet.freeze_panes = "A2"
         for letter, width in zip("ABCDEFG", _WIDTHS, strict=True):
             sheet.column_dimensions[letter].width = width
-        sheet.append(HEADER)
+        sheet.append(header)
         return sheet
 
     def cell_of(value: object) -> object:
@@ -70,5 +77,12 @@ def _pack_xlsx(rendered: IO[bytes], output: IO[bytes]) -> None:
     book.save(output)
 
 
-CSV = Writer(_render_csv, ",".join(HEADER).encode() + b"\r\n")
-XLSX = Writer(_render_for_xlsx, pack=_pack_xlsx)
+def _writers(header: Sequence[str]) -> tuple[Writer, Writer]:
+    return (
+        Writer(partial(_render_csv, header), ",".join(header).encode() + b"\r\n"),
+        Writer(partial(_render_for_xlsx, header), pack=partial(_pack_xlsx, header)),
+    )
+
+
+CSV, XLSX = _writers(HEADER)
+REVIEWED_CSV, REVIEWED_XLSX = _writers(REVIEWED_HEADER)

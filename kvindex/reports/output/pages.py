@@ -49,12 +49,26 @@ class Plate:
     nets: NetPicture | None  # None without the text
 
 
-def consistency_page(report: Consistency, maps: Collection[str] = (), progress: Progress = no_progress) -> str:
+class Origin(NamedTuple):
+    """The collection of the workbench that a report is on."""
+
+    name: str
+    url: str
+    json_url: str
+    is_blind: bool
+    matcher: Matcher
+
+
+def consistency_page(
+    report: Consistency, maps: Collection[str] = (), progress: Progress = no_progress, origin: Origin | None = None
+) -> str:
     """`maps` are the ids of the documents to draw. By default, those with most disagreement are."""
     panel, rows = report.panel, {row.number: row for row in report.documents}
     numbers = _wanted({number: row.id for number, row in rows.items()}, maps, CONSISTENCY_MAPS)
     has_text = any(panel.documents[number].text for number in numbers)
-    matcher = Matcher.compile(panel.terms.vocabulary, panel.terms.lang) if has_text else None
+    matcher = origin.matcher if origin else None
+    if has_text and not matcher:
+        matcher = Matcher.compile(panel.terms.vocabulary, panel.terms.lang)
     pairs = {
         key: each.agreement for each in report.pairs for key in ((each.first, each.second), (each.second, each.first))
     }
@@ -65,6 +79,7 @@ def consistency_page(report: Consistency, maps: Collection[str] = (), progress: 
         badges=_badges([(each.name, each.program) for each in panel.coverage]),
         pairs=pairs,
         rows=rows,
+        origin=origin,
         plates=_plates({number: _panel_choices(report, number) for number in numbers}, matcher, progress),
         picked=bool(maps),
     )
@@ -97,6 +112,11 @@ def concept_map_svg(report: Consistency, document_id: str) -> str:
     plate = _plates({numbers[0]: _panel_choices(report, numbers[0])}, None, no_progress)[0]
     badges = _badges([(each.name, each.program) for each in report.panel.coverage])
     return _render("map.svg", plate=plate, badges=badges)
+
+
+def nets_svg(choices: Choices, matcher: Matcher) -> str:
+    """The best lexical nets of one document, as a file of its own."""
+    return _render("nets.svg", drawing=choices.net_picture(matcher).drawing)
 
 
 def _wanted(ids: dict[int, str], asked: Collection[str], most: int) -> list[int]:

@@ -1,10 +1,12 @@
-"""The indexer's pages."""
+"""The indexer's pages. Importing a module of pages adds its routes to the blueprint."""
 
-from flask import Blueprint, render_template
+from importlib import import_module
+from pkgutil import iter_modules
 
-blueprint = Blueprint("workbench", __name__)
+from kvindex.server.workbench import pages
+from kvindex.server.workbench.routing import blueprint
 
+__all__ = ["blueprint"]
 
-@blueprint.get("/")
-def home() -> str:
-    return render_template("base.html")
+for _module in iter_modules(pages.__path__):
+    import_module(f"{pages.__name__}.{_module.name}")

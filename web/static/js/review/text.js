@@ -1,0 +1,94 @@
+// The document, with its evidence marked.
+
+import { fill, h } from "../dom.js";
+
+// The browser lays out only the blocks in view, which is what keeps a book smooth.
+const BLOCK_UNITS = 4000;
+const CONTEXT_UNITS = 70;
+
+/** The server counts code points, and JavaScript UTF-16 units, of which an emoji or a rare ideograph has two. */
+function unitCounter(text) {
+  const wide = [...text.matchAll(/[\u{10000}-\u{10FFFF}]/gu)].map((match, before) => match.index - before);
+  return (point) => {
+    let [low, high] = [0, wide.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (wide[middle] < point) low = middle + 1;
+      else high = middle;
+    }
+    return point + low;
+  };
+}
+
+/** Ends at a line end if there is one near, else at a space. */
+function blockEnd(text, start) {
+  const ahead = text.slice(start + BLOCK_UNITS, start + 2 * BLOCK_UNITS);
+  const gap = /\n\s*\n/.exec(ahead) ?? /\n/.exec(ahead) ?? /[\s。]/.exec(ahead) ?? /[^\uD800-\uDBFF]/.exec(ahead);
+  return gap && ahead.length === BLOCK_UNITS ? start + BLOCK_UNITS + gap.index + gap[0].length : text.length;
+}
+
+export class DocumentText {
+  #blocks = [];
+
+  constructor(element, text, choose) {
+    Object.assign(this, { element, text, units: unitCounter(text) });
+    for (let start = 0, end; start < text.length; start = end) {
+      end = blockEnd(text, start);
+      this.#blocks.push({ start, end, element: h("div.block"), drawn: null });
+    }
+    fill(element, this.#blocks.map((block) => block.element));
+    element.addEventListener("click", ({ target }) => target.dataset.key && getSelection().isCollapsed && choose(target.dataset.key));
+  }
+
+  /** Marks all the chosen term's passages, and where the text names the other terms that are still in play. */
+  mark(terms, chosen) {
+    const inPlay = (term) => term.verdict === "accepted" || (term.group !== "unlikely" && term.verdict !== "rejected");
+    const named = terms.filter((term) => term !== chosen && term.evidence?.occurrences && inPlay(term));
+    const spans = [chosen, ...named].flatMap((term) =>
+      (term?.evidence?.passages ?? []).map(({ start, end }, number) => ({
+        start: this.units(start),
+        end: this.units(end),
+        key: term.key,
+        kind: term === chosen ? "chosen" : (term.verdict ?? "open"),
+        number,
+      })),
+    );
+    for (const block of this.#blocks) {
+      this.#draw(block, spans.filter((span) => span.start < block.end && span.end > block.start));
+    }
+  }
+
+  #draw(block, spans) {
+    const signature = JSON.stringify(spans);
+    if (block.drawn === signature) return;
+    block.drawn = signature;
+    const edges = spans.flatMap(({ start, end }) => [start, end]).filter((at) => at > block.start && at < block.end);
+    const cuts = [...new Set([block.start, ...edges, block.end])].sort((one, other) => one - other);
+    const pieces = cuts.slice(1).map((end, at) => {
+      const piece = this.text.slice(cuts[at], end);
+      // Where passages overlap, the first wins: the chosen term's, then the best term's.
+      const span = spans.find((each) => each.start < end && each.end > cuts[at]);
+      return span ? h(`mark.${span.kind}`, { "data-key": span.key, "data-number": span.number }, piece) : piece;
+    });
+    fill(block.element, pieces);
+  }
+
+  /** Brings one of the chosen term's passages into view. */
+  reveal(number) {
+    for (const mark of this.element.querySelectorAll("mark.current")) mark.classList.remove("current");
+    const marks = this.element.querySelectorAll(`mark.chosen[data-number="${number}"]`);
+    for (const mark of marks) mark.classList.add("current");
+    if (!marks.length) return;
+    const [place, frame] = [marks[0], this.element.parentElement].map((each) => each.getBoundingClientRect());
+    if (place.top < frame.top + 20 || place.bottom > frame.bottom - 20) marks[0].scrollIntoView({ block: "center" });
+  }
+
+  /** A passage with a few whole words on either side. */
+  excerpt(passage) {
+    const [start, end] = [this.units(passage.start), this.units(passage.end)];
+    const [from, to] = [Math.max(start - CONTEXT_UNITS, 0), end + CONTEXT_UNITS];
+    const before = this.text.slice(from, start).replace(/^(?:\S{0,25}\s+|[\uDC00-\uDFFF]?)/, from ? "…" : "$&");
+    const after = this.text.slice(end, to).replace(/(?:\s+\S{0,25}|[\uD800-\uDBFF]?)$/, to < this.text.length ? "…" : "$&");
+    return [before, h("mark", {}, this.text.slice(start, end)), after];
+  }
+}
