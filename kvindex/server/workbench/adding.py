@@ -23,6 +23,7 @@ from kvindex.documents.formats import FORMAT_OF_SUFFIX, WHOLE_FILE_FORMATS
 from kvindex.documents.packing import pack_details, pack_suggestion
 from kvindex.documents.reading import SubjectFiles, read_documents
 from kvindex.documents.suggestion import Suggestion
+from kvindex.reports.output.wording import counted
 from kvindex.server import jobs
 from kvindex.server.project import Project
 from kvindex.server.settings import settings
@@ -31,6 +32,7 @@ from kvindex.server.store.collections import Collection, Content, Item, Upload, 
 from kvindex.server.store.database import db
 from kvindex.server.store.queue import count as count_items
 from kvindex.server.store.reviewed import in_chunks
+from kvindex.server.workbench.record_terms import recognised
 from kvindex.text.languages import fold
 
 MAX_CHARACTERS = 10_000_000  # some 3,000 pages, all of which the review page holds
@@ -78,9 +80,17 @@ def _read(progress: Progress, upload: Upload, home: Path, options: dict[str, Any
                 return
             added, remarks = add(collection, indexed)
             problems = [*(_for_the_page(str(each), home) for each in batch if isinstance(each, InputError)), *remarks]
-            _note(upload, [*problems, *warnings])
+            _note(upload, [*problems, *warnings, *_unknown_subjects(project, documents)])
             upload.read, upload.added = upload.read + len(batch), upload.added + len(added)
             progress("Indexing", upload.read, max(total, upload.read))
+
+
+def _unknown_subjects(project: Project, documents: list[Document]) -> Iterator[str]:
+    """Without naming them, since the collection may be blind. Catalogue records often have other vocabularies' too."""
+    for document in documents:
+        unknown = len(set(document.subjects) - {subject for subject, _ in recognised(document, project)})
+        if unknown and not document.original:
+            yield f"{document.id}: {counted(unknown, 'subject')} not in the vocabulary, and so not shown."
 
 
 def _note(upload: Upload, problems: list[str]) -> None:
@@ -133,7 +143,7 @@ def add(collection: Collection, indexed: Sequence[tuple[Document, list[Suggestio
     """The new documents, and remarks on those whose ids were taken. The collection must be locked."""
     names = [_storable(document.id) for document, _ in indexed]
     here = select(Item.identifier, Item.checksum).where(Item.collection_id == collection.id)
-    taken = dict(db().execute(here.where(Item.identifier.in_(names))).tuples().all())
+    taken = dict(db().execute(here.where(Item.identifier.in_(names))).all())
     items, remarks = [], []
     for name, (document, suggestions) in zip(names, indexed, strict=True):
         checksum, identifier = checksum_of(document.text), name
@@ -142,7 +152,7 @@ def add(collection: Collection, indexed: Sequence[tuple[Document, list[Suggestio
                 break
             identifier = f"{name} ({number})"
             if identifier not in taken:
-                taken |= db().execute(here.where(Item.identifier == identifier)).tuples().all()
+                taken |= db().execute(here.where(Item.identifier == identifier)).all()
         if identifier in taken:
             remarks.append(f"{name}: the collection has this document already, so it was passed over.")
             continue

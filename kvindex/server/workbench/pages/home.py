@@ -20,7 +20,7 @@ from kvindex.server.workbench.routing import blueprint, chosen_project, go_to
 def home() -> str:
     everything = db().scalars(select(Collection).options(joinedload(Collection.reviser)).order_by(Collection.id.desc()))
     assigned = select(Item.collection_id, func.count()).where(queue.assigned_to(current_user()))
-    mine = dict(db().execute(assigned.group_by(Item.collection_id)).tuples().all())
+    mine = dict(db().execute(assigned.group_by(Item.collection_id)).all())
     return render_template(
         "collections/home.html",
         collections=[each for each in everything if not each.is_desk or rights.is_reviser(each) or each.id in mine],
