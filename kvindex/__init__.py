@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from kvindex.documents.reading import read_documents as read_documents
     from kvindex.documents.suggestion import Suggestion as Suggestion
     from kvindex.model.model import Model as Model
+    from kvindex.patterns.extraction import Patterns as Patterns
+    from kvindex.patterns.rules import Rules as Rules
     from kvindex.reports.audit import audit as audit
     from kvindex.reports.evaluation import evaluate as evaluate
     from kvindex.vocabulary.vocabulary import Vocabulary as Vocabulary
@@ -21,7 +23,9 @@ _HOMES = {
     "Document": "documents.document",
     "InputError": "base.errors",
     "Model": "model.model",
+    "Patterns": "patterns.extraction",
     "Recipe": "categories.training",
+    "Rules": "patterns.rules",
     "Scheme": "categories.scheme",
     "Subject": "documents.document",
     "Suggestion": "documents.suggestion",

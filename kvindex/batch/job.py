@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from kvindex.base.errors import InputError
 from kvindex.batch.routing import language_of
@@ -10,6 +10,9 @@ from kvindex.documents.document import Document
 from kvindex.documents.writers import Terms
 from kvindex.model.model import Model
 from kvindex.text.languages import primary_code
+
+if TYPE_CHECKING:
+    from kvindex.patterns.rules import Rules
 
 Result = TypeVar("Result")
 
@@ -23,6 +26,8 @@ class Job:
     threshold: float | None
     explain: bool
     render: Callable[[Document, Sequence[Terms]], bytes]
+    rules: "Rules | None" = None
+    qualifiers: bool = False
 
     def __call__(self, documents: Sequence[Document]) -> list[bytes | InputError]:
         try:
@@ -41,7 +46,12 @@ class Job:
             code = primary_code(model.lang)
             chosen = [number for number, route in enumerate(routes) if route == code]
             results = model.suggest_many(
-                [documents[at] for at in chosen], self.limit, self.threshold, explain=self.explain
+                [documents[at] for at in chosen],
+                self.limit,
+                self.threshold,
+                explain=self.explain,
+                rules=self.rules,
+                qualifiers=self.qualifiers,
             )
             for number, (_, suggestions) in zip(chosen, results, strict=True):
                 terms[number].append(Terms(model.vocabulary, model.lang, suggestions))

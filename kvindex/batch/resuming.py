@@ -89,7 +89,7 @@ def _read_checkpoint(path: Path, settings: str, available: int) -> tuple[Positio
     try:
         state = json.loads(path.read_bytes())
         if state["version"] != CHECKPOINT_VERSION or state["settings"] != settings:
-            raise InputError("--resume", "the interrupted run had other models or options", remedy)
+            raise InputError("--resume", "the interrupted run had other models, rules or options", remedy)
         if not 0 <= state["bytes"] <= available:
             raise ValueError
         return Position(**state["position"]), state["bytes"]

@@ -12,21 +12,30 @@ _PASSAGES = 3
 
 
 def format_summary(document: Document, suggestions: Sequence[Suggestion]) -> str:
-    rows = [["", f"{each.score:.2f}", each.label, each.uri, _main_reason(each.evidence)] for each in suggestions]
+    rows = [["", f"{each.score:.2f}", _qualified(each), each.uri, _reason(each)] for each in suggestions]
     return _heading(document, suggestions) + format_table(rows) + "\n"
 
 
 def format_explained(document: Document, suggestions: Sequence[Suggestion]) -> str:
     parts = [_heading(document, suggestions)]
     for each in suggestions:
-        parts.append("\n" + format_table([["", f"{each.score:.2f}", each.label, each.uri]]))
-        if each.evidence:
-            parts.append(format_table([" " * 6, *row] for row in _reasons(document.text, each.evidence)))
+        parts.append("\n" + format_table([["", f"{each.score:.2f}", _qualified(each), each.uri]]))
+        reasons = [("rule", name) for name in each.rules]
+        reasons += _reasons(document.text, each.evidence) if each.evidence else ()
+        parts.append(format_table([" " * 6, *row] for row in reasons))
     return "".join(parts) + "\n"
 
 
 def _heading(document: Document, suggestions: Sequence[Suggestion]) -> str:
     return printable(f"{document.id}: {document.title}") + ("\n" if suggestions else "\n  No terms were found.\n")
+
+
+def _qualified(suggestion: Suggestion) -> str:
+    return " / ".join([suggestion.label, *(each.value for each in suggestion.qualifiers)])
+
+
+def _reason(suggestion: Suggestion) -> str:
+    return "; ".join(filter(None, [_main_reason(suggestion.evidence), *(f"rule: {name}" for name in suggestion.rules)]))
 
 
 def _main_reason(evidence: Evidence | None) -> str:
@@ -36,7 +45,7 @@ def _main_reason(evidence: Evidence | None) -> str:
         return f"“{_one_line(evidence.passages[0].text)}” ×{evidence.occurrences}"
     if evidence.similar_records:
         return "as in " + ", ".join(record.document_id for record in evidence.similar_records)
-    for kind, lead in (("linked concept", "linked to"), ("label word", "from the words")):
+    for kind, lead in (("rule", "from"), ("linked concept", "linked to"), ("label word", "from the words")):
         if texts := [f"“{_one_line(each.text)}”" for each in evidence.passages if each.kind == kind]:
             return f"{lead} {', '.join(texts[:_PASSAGES])}"
     return evidence.features[0].description if evidence.features else ""
@@ -45,7 +54,10 @@ def _main_reason(evidence: Evidence | None) -> str:
 def _reasons(text: str, evidence: Evidence) -> Iterator[tuple[str, str]]:
     yield "occurs", {0: "never", 1: "once"}.get(evidence.occurrences, f"{evidence.occurrences:,} times")
     for passage in evidence.passages[:_PASSAGES]:
-        yield passage.kind, f"{_in_context(text, passage)}  ({passage.start}–{passage.end})"
+        yield (
+            "rule's match" if passage.kind == "rule" else passage.kind,
+            f"{_in_context(text, passage)}  ({passage.start}–{passage.end})",
+        )
     if chain := evidence.chain:
         members = [f"{member.label} ×{member.occurrences}" for member in chain.members]
         others = [f"{chain.size - len(members)} more"] if chain.size > len(members) else []

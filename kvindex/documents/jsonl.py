@@ -98,6 +98,10 @@ def result_of(suggestion: Suggestion) -> dict[str, Any]:
         "notation": suggestion.notation,
         "score": suggestion.score,
     }
+    if suggestion.rules:
+        result["rules"] = list(suggestion.rules)
+    if suggestion.qualifiers:
+        result["qualifiers"] = [asdict(each) for each in suggestion.qualifiers]
     if suggestion.evidence:
         result["evidence"] = asdict(suggestion.evidence)
     return result

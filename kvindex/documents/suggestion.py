@@ -1,6 +1,6 @@
 """A suggested term, and the evidence for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,7 +10,7 @@ class Passage:
     start: int
     end: int
     text: str
-    kind: str  # "label", "abbreviation", or for a concept that never occurs "label word" or "linked concept"
+    kind: str  # "label", "abbreviation", or for a concept that never occurs "label word" or "linked concept"; "rule"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +56,24 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class Qualifier:
+    """What the words at `document.text[start:end]` say of a term."""
+
+    kind: str  # "side", "site", "severity", "certainty", or a kind of a rules file's own
+    value: str
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.value}"
+
+
+@dataclass(frozen=True, slots=True)
 class Suggestion:
     uri: str
     label: str
     notation: str | None
     score: float  # the probability that an indexer would assign the term
     evidence: Evidence | None = None
+    rules: tuple[str, ...] = field(default=(), kw_only=True)  # the names of those that touched it
+    qualifiers: tuple[Qualifier, ...] = field(default=(), kw_only=True)

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from kvindex.base.arrays import Array
+from kvindex.base.arrays import Array, stable_order
 from kvindex.base.resources import shipped
 from kvindex.matching.phrase_table import PhraseTable
 from kvindex.text.languages import Language
@@ -25,10 +25,12 @@ class Role(IntEnum):
     NEGATES_PRECEDING = 4
     HEDGES_FOLLOWING = 5
     HEDGES_PRECEDING = 6
-    PASSES = 7
-    OR = 8
-    AND = 9
-    ENDS = 10
+    NEW_PHRASE = 7
+    PASSES = 8
+    OR = 9
+    AND = 10
+    ENDS = 11
+    NEW_CLAUSE = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ class Cues:
     def find(self, tokens: Tokens) -> tuple[Array, Array, Array]:
         """(first token, end token, role), in order. Of overlapping phrases the first wins, and then the longest."""
         start, end, entry = self.table.find(tokens)
-        order = np.lexsort((-end, start))
+        order = stable_order(start * 64 + 63 - (end - start))
         start, end, entry = start[order], end[order], entry[order]
         kept = start >= np.append(0, np.maximum.accumulate(end))[:-1]
         return start[kept], end[kept], self.roles[entry[kept]]

@@ -103,7 +103,7 @@ def _reach(tokens: Tokens, roles: Array, edges: Array, step: int) -> tuple[Array
     inside_word[:, 0] |= (mark[:, 0] == ord(":")) & (gap[:, 0] == PAUSE)
     comma[:, 0] = False
     passes = (role >= Role.PASSES) | ((role == Role.HEDGES_FOLLOWING) & (step > 0))
-    clause_ends = outside | ((gap != JOINED) & ~comma & ~inside_word) | (role == Role.ENDS)
+    clause_ends = outside | ((gap != JOINED) & ~comma & ~inside_word) | (role >= Role.ENDS)
     other_word = ~passes & (tokens.stop[window] | (role != Role.NONE))
     reached = ~np.logical_or.accumulate(clause_ends | other_word, axis=1)
     ran_to_end = clause_ends[np.arange(len(edges)), reached.sum(axis=1) % _REACH]

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from kvindex.base.arrays import Array, distinct, find, mix
+from kvindex.base.arrays import Array, distinct, mix
+from kvindex.base.hash_index import HashIndex
 from kvindex.text.languages import Language
 from kvindex.text.tokens import PAUSE, Tokens, tokenize
 
@@ -14,8 +15,9 @@ from kvindex.text.tokens import PAUSE, Tokens, tokenize
 @dataclass(frozen=True, eq=False)
 class PhraseTable:
     stemmed: bool  # whether other forms of a word match
-    keys: Array  # sorted; one for each phrase and for each of its beginnings
+    keys: HashIndex  # one for each phrase and for each of its beginnings
     whole: Array  # for each key, whether it is a phrase
+    goes_on: Array  # and whether it begins a longer one
     entries: Array  # for each of the given phrases, its place in `keys`
 
     @classmethod
@@ -24,28 +26,27 @@ class PhraseTable:
         tokens = tokenize(phrases, language)
         hashes, starts, lengths = _hashes(tokens, stemmed), tokens.offsets[:-1], np.diff(tokens.offsets)
         own = hashes[tokens.word[starts]]
-        beginnings = [own.copy()]
+        beginnings = [own[:0]]
         for length in range(1, lengths.max(initial=0)):
             longer = np.flatnonzero(lengths > length)
-            own[longer] = _extended(own[longer], tokens, hashes, starts[longer] + length)
             beginnings.append(own[longer])
-        keys = distinct(np.concatenate(beginnings))
-        return cls(stemmed, keys, np.isin(keys, own), np.searchsorted(keys, own))
+            own[longer] = _extended(own[longer], tokens, hashes, starts[longer] + length)
+        keys = distinct(np.concatenate([own, *beginnings]))
+        whole, goes_on = np.isin(keys, own), np.isin(keys, np.concatenate(beginnings))
+        return cls(stemmed, HashIndex.of(keys), whole, goes_on, np.searchsorted(keys, own))
 
     def find(self, tokens: Tokens) -> tuple[Array, Array, Array]:
         """(first token, end token, place in `keys`) of every occurrence, shorter phrases first."""
         hashes = _hashes(tokens, self.stemmed)
-        known, places = find(self.keys, hashes)
-        of_word = np.full(len(hashes), -1, np.int32)
-        of_word[known] = places
+        of_word = self.keys.positions(hashes)
         first = np.flatnonzero((of_word >= 0).take(tokens.word))
         entry, length, found = of_word[tokens.word[first]], 1, []
         while True:
             whole = self.whole[entry]
             found.append((first[whole], first[whole] + length, entry[whole]))
-            room = first + length < len(tokens)
+            room = self.goes_on[entry] & (first + length < len(tokens))
             first, entry = first[room], entry[room]
-            longer, entry = find(self.keys, _extended(self.keys[entry], tokens, hashes, first + length))
+            longer, entry = self.keys.find(_extended(self.keys.keys[entry], tokens, hashes, first + length))
             first, length = first[longer], length + 1
             if not len(first):
                 start, end, entry = map(np.concatenate, zip(*found, strict=True))

@@ -69,9 +69,9 @@ class Explainer:
         return {int(found[index]): str(relations[index]) for index in np.argsort(-batch.counts[found], kind="stable")}
 
     def _mention(self, mention: int, kind: str) -> Passage:
-        return self._passage(self._batch.mentions.start[mention], self._batch.mentions.end[mention] - 1, kind)
+        return self.passage(self._batch.mentions.start[mention], self._batch.mentions.end[mention] - 1, kind)
 
-    def _passage(self, first_token: int, last_token: int, kind: str) -> Passage:
+    def passage(self, first_token: int, last_token: int, kind: str) -> Passage:
         tokens = self._batch.tokens
         start, end = int(tokens.start[first_token]), int(tokens.end[last_token])
         origin = int(tokens.text_starts[tokens.owner[first_token]])
@@ -88,7 +88,7 @@ class Explainer:
         keys, tokens = self._first_pieces
         columns = row_of(self._batch.matcher.label_words.shares, concept)[0].astype(np.int64)
         present = sorted(set(tokens[find(keys, document << 32 | columns)[1]].tolist()))
-        return [self._passage(token, token, "label word") for token in present]
+        return [self.passage(token, token, "label word") for token in present]
 
     def _chain(self, document: int, relations: dict[int, str]) -> Chain | None:
         batch, nets = self._batch, self._batch.nets

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -30,6 +30,9 @@ from kvindex.ranking.learning import defaults
 from kvindex.ranking.ranker import Ranker
 from kvindex.ranking.selection import Selection
 from kvindex.vocabulary.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from kvindex.patterns.rules import Rules
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,9 +115,13 @@ class Model(storage.Stored):
         threshold: float | None = None,
         *,
         explain: bool = True,
+        rules: "Rules | None" = None,
+        qualifiers: bool = False,
     ) -> list[Suggestion]:
         """Terms for one text, best first. With no limit or threshold, the model chooses how many."""
-        return next(self.suggest_many([document], limit, threshold, explain=explain))[1]
+        return next(
+            self.suggest_many([document], limit, threshold, explain=explain, rules=rules, qualifiers=qualifiers)
+        )[1]
 
     def suggest_many(
         self,
@@ -123,6 +130,8 @@ class Model(storage.Stored):
         threshold: float | None = None,
         *,
         explain: bool = False,
+        rules: "Rules | None" = None,
+        qualifiers: bool = False,
         jobs: int = 1,
     ) -> Iterator[tuple[Document, list[Suggestion]]]:
         """Each document with its terms, in order. Many times as fast as `suggest` on each."""
@@ -130,6 +139,10 @@ class Model(storage.Stored):
             raise TypeError("suggest_many takes several documents; use suggest for one")
         groups = in_batches(Document(each) if isinstance(each, str) else each for each in documents)
         work = partial(self._suggest_batch, Selection(limit, threshold), explain)
+        if rules or qualifiers:
+            from kvindex.model.ruling import suggest_under_rules
+
+            work = partial(suggest_under_rules, self, rules, Selection(limit, threshold), explain, qualifiers)
         return (pair for group, results in ordered_map(work, groups, jobs) for pair in zip(group, results, strict=True))
 
     def score(self, documents: Sequence[Document], pairs: Pairs | None = None) -> tuple[Candidates, Array]:

@@ -54,6 +54,8 @@ if TYPE_CHECKING:
 )
 @options.output
 @click.option("--explain", is_flag=True, help="Show all the evidence for each term, in a table or JSON Lines.")
+@click.option("--rules", "rules_file", type=options.FILE, metavar="FILE", help="House rules, which outrank the model.")
+@click.option("--qualifiers", is_flag=True, help="Give each term its side, site, severity and certainty.")
 @click.option(
     "--jobs",
     type=click.IntRange(1, 256),
@@ -73,6 +75,8 @@ def command(
     format_name: str | None,
     output: Path | None,
     explain: bool,
+    rules_file: Path | None,
+    qualifiers: bool,
     jobs: int | None,
     scheduler: str | None,
     resume: bool,
@@ -87,7 +91,10 @@ def command(
     from kvindex.batch.running import run
 
     chosen, format_name = format_name, format_name or (output and FORMAT_OF_SUFFIX.get(suffix_of(output))) or "table"
-    writer = Writer(partial(_render_table, explain)) if format_name == "table" else writer_for(format_name)
+    annotated = bool(rules_file or qualifiers)
+    writer = Writer(partial(_render_table, explain)) if format_name == "table" else writer_for(format_name, annotated=annotated)
+    if qualifiers and format_name not in ("table", "jsonl", "csv", "xlsx"):
+        raise click.UsageError(f"{format_name} has no place for qualifiers. Use table, jsonl, csv or xlsx.")
     if output and suffix_of(output) in (".key", ".tsv") and (writer.suffix or not chosen) and not output.is_dir():
         raise click.UsageError("key and tsv write a file for each document, into a folder. For one table, use .csv.")
     if resume and not (output or writer.suffix):
@@ -95,13 +102,18 @@ def command(
     if format_name in ("xlsx", "marc") and not output and sys.stdout.isatty():
         raise click.UsageError(f"{format_name} is a binary format. Give --output a file name.")
     if output and not writer.suffix:
-        check_output(output, [*documents.paths, *model_files, *vocabs, synonyms])
+        check_output(output, [*documents.paths, *model_files, *vocabs, synonyms, rules_file])
     with show_progress(live=bool(output or writer.suffix) or not sys.stdout.isatty()) as progress:
         models = _open_models(model_files, vocabs, langs, synonyms)
-        job = Job(
-            models, limit, threshold, format_name == "table" or (explain and format_name == "jsonl"), writer.render
-        )
-        settings = _settings(models, model_files, [format_name, limit, threshold, explain])
+        rules = None
+        if rules_file:
+            from kvindex.patterns.rules import Rules
+
+            rules = Rules.read(rules_file, *models)
+        explained = format_name == "table" or (explain and format_name == "jsonl")
+        job = Job(models, limit, threshold, explained, writer.render, rules, qualifiers)
+        choices = [format_name, limit, threshold, explain, rules and rules.fingerprint, qualifiers]
+        settings = _settings(models, model_files, choices)
         with _open_output(output, writer, settings, resume) as opened:
             run(job, documents, opened, jobs, scheduler, documents.reject, progress)
 
@@ -127,7 +139,7 @@ def _render_table(explain: bool, document: Document, terms: Sequence[Terms]) -> 
     return encoded((format_explained if explain else format_summary)(document, [each for each, _ in best_first(terms)]))
 
 
-def _settings(models: Sequence[Model], files: Sequence[Path], choices: list[object]) -> str:
+def _settings(models: Sequence[Model], files: Sequence[Path], choices: Sequence[object]) -> str:
     from kvindex.base.cache import fingerprint
 
     versions = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]

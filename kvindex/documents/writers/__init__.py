@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from heapq import merge
 from importlib import import_module
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -54,15 +55,17 @@ class Writer:
     suffix: str | None = None  # set if each document gets a file of its own
 
 
-def writer_for(format_name: str, reviewed: bool = False) -> Writer:
-    """A table of `reviewed` terms has columns for what people add."""
+def writer_for(format_name: str, reviewed: bool = False, annotated: bool = False) -> Writer:
+    """A table of `reviewed` terms has columns for what people add, and an `annotated` one for rules and qualifiers."""
     writers, name = vars(import_module(f"{__name__}.{_MODULES[format_name]}")), format_name.upper()
-    writer: Writer = writers.get(f"REVIEWED_{name}", writers[name]) if reviewed else writers[name]
+    writer: Writer = writers.get(("REVIEWED_" if reviewed else "ANNOTATED_" * annotated) + name, writers[name])
     return writer
 
 
 def best_first(terms: Sequence[Terms]) -> list[tuple[Suggestion, Terms]]:
-    return sorted(((each, source) for source in terms for each in source.suggestions), key=lambda pair: -pair[0].score)
+    """Each model's own order is kept, since a rule may have put a term before one with a higher score."""
+    lists = [[(each, source) for each in source.suggestions] for source in terms]
+    return lists[0] if len(lists) == 1 else list(merge(*lists, key=lambda pair: -pair[0].score))
 
 
 def encoded(text: str) -> bytes:

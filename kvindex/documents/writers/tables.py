@@ -14,6 +14,7 @@ from kvindex.documents.writers import Terms, Writer, best_first, encoded
 
 HEADER = ("document_id", "title", "uri", "label", "notation", "score", "vocabulary")
 REVIEWED_HEADER = (*HEADER, *Additions._fields)
+ANNOTATED_HEADER = (*HEADER, "rules", "qualifiers")
 SHEET_ROWS = 1_048_576  # Excel's limit
 _WIDTHS = (16, 60, 42, 36, 20, 8, 20)
 
@@ -22,6 +23,7 @@ def _rows(document: Document, terms: Sequence[Terms], header: Sequence[str]) -> 
     start = [document.id, document.title]
     rows = [
         [*start, each.uri, each.label, each.notation or "", each.score, source.vocabulary.name]
+        + (["; ".join(each.rules), "; ".join(map(str, each.qualifiers))] if header == ANNOTATED_HEADER else [])
         for each, source in best_first(terms)
     ]
     if header is REVIEWED_HEADER:
@@ -86,3 +88,4 @@ def _writers(header: Sequence[str]) -> tuple[Writer, Writer]:
 
 CSV, XLSX = _writers(HEADER)
 REVIEWED_CSV, REVIEWED_XLSX = _writers(REVIEWED_HEADER)
+ANNOTATED_CSV, ANNOTATED_XLSX = _writers(ANNOTATED_HEADER)

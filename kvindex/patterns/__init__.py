@@ -1,0 +1,1 @@
+"""The pattern language, extraction, house rules and qualifiers."""
