@@ -92,7 +92,11 @@ def command(
 
     chosen, format_name = format_name, format_name or (output and FORMAT_OF_SUFFIX.get(suffix_of(output))) or "table"
     annotated = bool(rules_file or qualifiers)
-    writer = Writer(partial(_render_table, explain)) if format_name == "table" else writer_for(format_name, annotated=annotated)
+    writer = (
+        Writer(partial(_render_table, explain))
+        if format_name == "table"
+        else writer_for(format_name, annotated=annotated)
+    )
     if qualifiers and format_name not in ("table", "jsonl", "csv", "xlsx"):
         raise click.UsageError(f"{format_name} has no place for qualifiers. Use table, jsonl, csv or xlsx.")
     if output and suffix_of(output) in (".key", ".tsv") and (writer.suffix or not chosen) and not output.is_dir():
