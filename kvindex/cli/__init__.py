@@ -1,5 +1,6 @@
 """The command line: a thin skin on the library. Commands import the library late, so that `--help` is instant."""
 
+import gc
 import logging
 import os
 from importlib import import_module
@@ -16,6 +17,8 @@ class _Program(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         # Our matrices are small: more threads only wait for each other. Cores are put to work with --jobs.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Loading libraries and vocabularies makes millions of objects and no garbage, which Python would keep seeking.
+        gc.set_threshold(100_000)
         logger, handler = logging.getLogger("kvindex"), MessageHandler()
         logger.addHandler(handler)
         logging.getLogger("bs4").setLevel(logging.ERROR)
