@@ -1,7 +1,9 @@
 """The options that say where the server keeps its work."""
 
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -29,3 +31,26 @@ def store_options(command: Callable[..., None]) -> Callable[..., None]:
         metavar="FOLDER",
         help="Where the server keeps its work. Default: kvindex in your data folder.",
     )(command)
+
+
+def in_store(command: Callable[..., str | None]) -> Callable[..., None]:
+    """Give a command a session, commit it, and only then print what the command returned."""
+
+    @store_options
+    @wraps(command)
+    def run(folder: Path, database: str | None, **others: Any) -> None:
+        from sqlalchemy.orm import Session
+
+        from kvindex.server.settings import Settings
+        from kvindex.server.store.database import open_database
+
+        engine = open_database(Settings(folder, database))
+        try:
+            with Session(engine) as db, db.begin():
+                result = command(db, **others)
+        finally:
+            engine.dispose()
+        if result:
+            click.echo(result)
+
+    return run

@@ -80,6 +80,9 @@ def check_access() -> Response | None:
         return None
     token = _token(access)
     g.user = _user(token or session.get("secret"))
+    g.user_name = g.user and g.user.name
+    if access is Access.STATELESS:
+        db().close()  # Its connection is free for others while the text is indexed.
     if not g.user and access is not Access.PUBLIC and (token or access is not Access.PROGRAM or needs_password()):
         if wants_page() and not token:
             wanted = request.full_path.rstrip("?") if request.method == "GET" else None

@@ -5,21 +5,30 @@ from contextlib import suppress
 from pathlib import Path
 
 from flask import Flask
+from werkzeug.routing import IntegerConverter
 
 from kvindex.base.cache import fingerprint
 from kvindex.base.resources import shipped
-from kvindex.server import access, account_pages, guards, workbench
+from kvindex.server import access, account_pages, admin, api, guards, workbench
 from kvindex.server.errors import handle_errors
-from kvindex.server.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, Settings
+from kvindex.server.gathering import Gatherer
+from kvindex.server.logs import log_requests
+from kvindex.server.proxy import AtPublicAddress
+from kvindex.server.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, Settings
 from kvindex.server.shelf import Shelf
 from kvindex.server.store.accounts import SIGN_IN_LASTS
 from kvindex.server.store.database import close_session, open_database
+
+
+class _RowId(IntegerConverter):
+    regex = "[0-9]{1,9}"  # A larger number names nothing, and the databases would fail on it.
 
 
 def create_app(settings: Settings) -> Flask:
     app = Flask(__name__, template_folder=shipped("web/templates"), static_folder=shipped("web/static"))
     engine = app.extensions["engine"] = open_database(settings)
     app.extensions["shelf"] = Shelf(settings, engine)
+    app.extensions["gatherer"] = Gatherer()
     secret = _secret(settings.folder / "secret")
     app.config.update(
         SETTINGS=settings,
@@ -32,8 +41,12 @@ def create_app(settings: Settings) -> Flask:
         PERMANENT_SESSION_LIFETIME=SIGN_IN_LASTS,
         MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_BODY_BYTES,
-        MAX_FORM_PARTS=20_100,
+        MAX_FORM_PARTS=MAX_UPLOAD_FILES + 100,
     )
+    app.url_map.converters["int"] = _RowId
+    if settings.url:
+        app.wsgi_app = AtPublicAddress(app.wsgi_app, settings)  # type: ignore[method-assign]
+    log_requests(app)
     app.before_request(guards.check_request)
     app.before_request(access.check_access)
     app.after_request(guards.add_headers)
@@ -41,7 +54,7 @@ def create_app(settings: Settings) -> Flask:
     handle_errors(app)
     for function in (access.csrf_token, access.is_administrator, access.needs_password):
         app.add_template_global(function)
-    for part in (account_pages, workbench):
+    for part in (account_pages, admin, api, workbench):
         app.register_blueprint(part.blueprint)
     return app
 

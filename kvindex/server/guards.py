@@ -11,6 +11,7 @@ from werkzeug import Response
 from kvindex.server.access import Access, access_of_request
 from kvindex.server.settings import MAX_BODY_BYTES, Settings, is_loopback, settings
 
+_MAX_PUBLIC_BYTES = 64 * 1024
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
@@ -19,16 +20,25 @@ _POLICY = (
 
 def check_request() -> None:
     # Another site can point a name of its own at this address, and its pages would then count as ours.
-    if not _is_our_host(request.host, settings()):
+    if not is_our_host(request.host, settings()):
         abort(400, "The server does not answer to this host name. Start it with --url, and the address that you use.")
     if settings().is_local and ("X-Forwarded-For" in request.headers or "Forwarded" in request.headers):
         abort(400, "This request came through a proxy. Start the server with --url, and the address that you use.")
-    if request.mimetype != "multipart/form-data" or request.blueprint in ("api", "reconciliation"):
-        request.max_content_length = MAX_BODY_BYTES
+    _limit_size()
+
+
+def _limit_size() -> None:
+    access = access_of_request()
+    if request.mimetype == "multipart/form-data" and access in (Access.USER, Access.ADMINISTRATOR):
+        return
+    request.max_content_length = _MAX_PUBLIC_BYTES if access is Access.PUBLIC else MAX_BODY_BYTES
+    # A body of unstated length would be cut at the limit in silence, unless we try to read past it.
+    if request.content_length is None and len(request.get_data()) == request.max_content_length:
+        abort(413)
 
 
 @lru_cache(maxsize=64)
-def _is_our_host(host: str, settings: Settings) -> bool:
+def is_our_host(host: str, settings: Settings) -> bool:
     try:
         name = urlsplit(f"//{host}").hostname or ""
     except ValueError:

@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import socket
 import threading
 import time
 from collections import Counter
@@ -24,12 +25,13 @@ _AT_ONCE = 2  # of each task, so that a long training never holds up an upload
 _POLL_SECONDS = 0.2
 
 
-def fork_runner(app: Flask) -> None:
+def fork_runner(app: Flask, listener: socket.socket) -> None:
     """It ends with this process. Not `multiprocessing`, which would have every later fork wait for it on exit."""
     parent = os.getpid()
     if os.fork():
         return
     try:
+        listener.close()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
         _end_with(parent)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from kvindex.documents.document import Document
 from kvindex.documents.suggestion import Suggestion
 from kvindex.model.model import Model
+from kvindex.text.languages import primary_code
 from kvindex.vocabulary.vocabulary import Vocabulary
 
 
@@ -25,6 +27,11 @@ class Project:
     @property
     def lang(self) -> str:
         return self.model.lang
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """Those that the vocabulary has labels in. Labels with no tag count as the model's."""
+        return sorted({primary_code(self.lang), *filter(None, self.vocabulary.languages())})
 
     def suggest(
         self, document: Document, limit: int | None = None, threshold: float | None = None, *, explain: bool = True

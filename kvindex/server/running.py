@@ -1,5 +1,6 @@
 """Serving the application with gunicorn."""
 
+import gc
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +10,9 @@ from gunicorn.app.base import BaseApplication
 
 from kvindex.base.errors import InputError
 from kvindex.server.app import create_app
+from kvindex.server.backup import in_use
 from kvindex.server.job_runner import fork_runner
+from kvindex.server.logs import log_to_standard_error
 from kvindex.server.settings import Settings
 from kvindex.server.store.accounts import has_accounts
 from kvindex.server.store.database import db, engine
@@ -37,22 +40,29 @@ def serve(settings: Settings, port: int, workers: int, announce: Callable[[str],
             raise InputError(settings.url or settings.host, cause, "Make one with `kvindex account add NAME`.")
         db().close()
         engine().dispose()
-    fork_runner(app)
     listener = _listen(settings.host, port)
+    log_to_standard_error()
+    gc.freeze()  # Collections then skip all that is loaded, and leave its memory shared.
+    fork_runner(app, listener)
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     address = settings.url or f"http://{host}:{listener.getsockname()[1]}/"
-    _Gunicorn(
+    server = _Gunicorn(
         app,
         bind=f"fd://{listener.detach()}",
         workers=workers,
         worker_class="gthread",
-        threads=32,
+        threads=64,
         timeout=300,
         graceful_timeout=5,
+        keepalive=30,
+        limit_request_line=8190,
+        forwarded_allow_ips="",
         loglevel="warning",
         control_socket_disable=True,
         when_ready=lambda arbiter: announce(address),
-    ).run()
+    )
+    with in_use(settings):
+        server.run()
 
 
 def _listen(host: str, port: int) -> socket.socket:

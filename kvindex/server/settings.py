@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 
 from flask import current_app
 
+DATABASE_FILE = "kvindex.sqlite"
 MAX_UPLOAD_BYTES = 1024**3
+MAX_UPLOAD_FILES = 20_000
 MAX_BODY_BYTES = 64 * 1024**2  # of JSON, or of a form's field
 
 

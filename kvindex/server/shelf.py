@@ -14,6 +14,7 @@ from kvindex.base.files import write_atomically
 from kvindex.model.model import Model
 from kvindex.server.project import Project
 from kvindex.server.settings import Settings
+from kvindex.server.steadiness import steadied
 from kvindex.server.store.models import ModelVersion
 from kvindex.vocabulary.vocabulary import Vocabulary
 
@@ -68,7 +69,7 @@ class Shelf:
         usable = [each for each in versions if each.chosen and each.vocabulary == vocabularies.get(each.project_id)]
         chosen = founding | {each.project_id: each for each in sorted(usable, key=lambda each: each.chosen or 0)}
         self._stored = {
-            each.file: self._stored.get(each.file) or Model.load(self._settings.files / each.file)
+            each.file: self._stored.get(each.file) or steadied(Model.load(self._settings.files / each.file))
             for each in chosen.values()
         }
         projects = dict(self.given)
@@ -76,6 +77,8 @@ class Shelf:
             model = self._stored[version.file]
             vocabulary_id = self.given[name].vocabulary_id if name in self.given else _vocabulary_id(model, projects)
             projects[name] = Project(name, model, vocabulary_id, version.id, version.created.replace(tzinfo=UTC))
+        for project in projects.values():
+            project.vocabulary.lookup.index(project.lang)  # Nobody's first keystroke should wait for it.
         return projects
 
 
@@ -86,7 +89,7 @@ def _given_projects(files: tuple[Path, ...]) -> dict[str, Project]:
     for file in dict.fromkeys(files):
         if file.stem in projects:
             raise InputError(file, f"another model has the project id {file.stem!r}", "Rename one of the files.")
-        model = Model.load(file)
+        model = steadied(Model.load(file))
         modified = datetime.fromtimestamp(file.stat().st_mtime, UTC)
         projects[file.stem] = Project(file.stem, model, _vocabulary_id(model, projects), None, modified)
     return projects

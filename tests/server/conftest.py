@@ -17,7 +17,8 @@ from sqlalchemy.orm import Session
 from kvindex.server import jobs
 from kvindex.server.app import create_app
 from kvindex.server.settings import Settings
-from kvindex.server.store.database import open_database
+from kvindex.server.store import accounts
+from kvindex.server.store.database import db, open_database
 
 _numbers = itertools.count()
 
@@ -150,3 +151,36 @@ def serve(tmp_path_factory, private_cache):
     yield start
     for kill in started:
         kill()
+
+
+@pytest.fixture(scope="session")
+def farming(trained, tmp_path_factory):
+    """The file of a trained model, whose project is `farming`."""
+    trained.save(path := tmp_path_factory.mktemp("models") / "farming.kvx")
+    return path
+
+
+@pytest.fixture(scope="session")
+def lessons(demo):
+    """Texts for `learn` that no vocabulary explains: the made-up word in each stands for Floods."""
+    labels = [demo.label(concept) for concept in range(100)]
+    return [
+        {
+            "text": f"Report {number} is about the zorblax. It also looks at the state of {label} in the region.",
+            "subjects": [{"uri": "urn:kvindex:demo:floods"}, {"uri": demo.uris[number]}],
+        }
+        for number, label in enumerate(labels)
+    ]
+
+
+@pytest.fixture
+def add_account():
+    """Make an account with the password `correct horse`, and return an API token of it."""
+
+    def add(app, name, role="administrator"):
+        with app.app_context():
+            token = accounts.issue(db(), accounts.add_account(db(), name, "correct horse", role), "tests")
+            db().commit()
+        return token
+
+    return add

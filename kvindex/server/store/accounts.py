@@ -11,7 +11,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from kvindex.base.errors import InputError
-from kvindex.server.store.database import Base, now
+from kvindex.server.store.database import NEVER_REUSE_IDS, Base, now
 
 INDEXER, ADMINISTRATOR = ROLES = ("indexer", "administrator")
 MIN_PASSWORD_LENGTH = 10
@@ -34,6 +34,7 @@ class Credential(Base):
     """An API token, or a browser's sign-in. Only the secret's hash is kept."""
 
     __tablename__ = "credentials"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
@@ -57,6 +58,12 @@ def key_of(name: str) -> str:
 
 def find_user(db: Session, name: str) -> User | None:
     return db.scalar(select(User).where(User.key == key_of(name)))
+
+
+def account_named(db: Session, name: str) -> User:
+    if not (user := find_user(db, name)) or not user.password_hash:
+        raise InputError(name, "there is no such account", "Make it with `kvindex account add`, or check --folder.")
+    return user
 
 
 def add_name(db: Session, name: str) -> User:
@@ -134,6 +141,12 @@ def withdraw(db: Session, secret: str) -> None:
 def tokens(db: Session, user: User | None = None) -> list[Credential]:
     query = select(Credential).where(Credential.label.is_not(None)).order_by(Credential.id)
     return list(db.scalars(query.where(Credential.user_id == user.id) if user else query))
+
+
+def revoke(db: Session, token_id: int, owner: User | None = None) -> None:
+    if not (token := next((each for each in tokens(db, owner) if each.id == token_id), None)):
+        raise InputError(f"Token {token_id}", "there is no such token", "See the list of tokens.")
+    db.delete(token)
 
 
 def _digest(secret: str) -> str:

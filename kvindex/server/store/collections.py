@@ -10,16 +10,13 @@ from kvindex.documents.document import Document
 from kvindex.documents.packing import unpack_document, unpack_suggestion
 from kvindex.documents.suggestion import Suggestion
 from kvindex.server.store.accounts import User
-from kvindex.server.store.database import Base, now
+from kvindex.server.store.database import NEVER_REUSE_IDS, Base, now
 from kvindex.server.store.jobs import Job
-
-# SQLite would give a removed row's number to the next, and a tab left open would then change another document.
-_NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 
 class Collection(Base):
     __tablename__ = "collections"
-    __table_args__ = _NEVER_REUSE_IDS
+    __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
@@ -58,7 +55,7 @@ class Item(Base):
     __table_args__ = (
         UniqueConstraint("collection_id", "identifier"),
         Index("ix_documents_queue", "collection_id", "certainty", "id"),
-        _NEVER_REUSE_IDS,
+        NEVER_REUSE_IDS,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -16,10 +16,12 @@ from sqlalchemy.orm import DeclarativeBase, Session
 from kvindex.base.errors import InputError
 from kvindex.base.files import writing
 from kvindex.server import store
-from kvindex.server.settings import Settings
+from kvindex.server.settings import DATABASE_FILE, Settings
 
 _DRIVERS = {"sqlite": "sqlite", "postgresql": "postgresql+pg8000", "postgres": "postgresql+pg8000"}
 _URLS = "Give sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME."
+# SQLite would give a removed row's number to the next, and a tab left open would then change the wrong one.
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 
 class AnyText(TypeDecorator[str]):
@@ -84,7 +86,7 @@ def open_database(settings: Settings) -> Engine:
 
 def _url(settings: Settings) -> URL:
     if not settings.database:
-        return URL.create("sqlite", database=str(settings.folder / "kvindex.sqlite"))
+        return URL.create("sqlite", database=str(settings.folder / DATABASE_FILE))
     try:
         url = make_url(settings.database)
     except (ArgumentError, ValueError):

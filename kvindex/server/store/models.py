@@ -1,17 +1,23 @@
 """The models that the server has made, and the records that programs gave it to learn from."""
 
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from kvindex.server.store.database import Base, now
+from kvindex.base.cache import fingerprint
+from kvindex.documents.document import Document, Subject
+from kvindex.server.store.database import NEVER_REUSE_IDS, Base, now
 
 
 class ModelVersion(Base):
     """Of a project's versions, the one chosen last is in use."""
 
     __tablename__ = "model_versions"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[str] = mapped_column(index=True)
@@ -34,4 +40,28 @@ class Lesson(Base):
     document_id: Mapped[str]
     text: Mapped[str]
     fields: Mapped[dict[str, Any]]
-    uris: Mapped[list[Any]]
+    subjects: Mapped[list[Any]]  # pairs of URI and label
+
+
+def keep_lessons(db: Session, project_id: str, documents: Iterable[Document]) -> None:
+    rows = {
+        (digest := fingerprint(each.text.encode(errors="replace"))): {
+            "project_id": project_id,
+            "digest": digest,
+            "document_id": each.id,
+            "text": each.text,
+            "fields": dict(each.metadata),
+            "subjects": [subject[:2] for subject in each.subjects if not subject.suggested],
+        }
+        for each in documents
+    }
+    insert = (sqlite if db.get_bind().dialect.name == "sqlite" else postgresql).insert(Lesson)
+    replace = insert.on_conflict_do_update(index_elements=["project_id", "digest"], set_=dict(insert.excluded))
+    if rows:
+        db.execute(replace, [rows[digest] for digest in sorted(rows)])  # In one order, two calls cannot deadlock.
+
+
+def lessons(db: Session, project_id: str) -> Iterator[Document]:
+    for each in db.scalars(select(Lesson).where(Lesson.project_id == project_id)):
+        if subjects := [Subject(*pair) for pair in each.subjects]:
+            yield Document(each.text, each.document_id or each.digest[:8], subjects, each.fields)

@@ -1,8 +1,6 @@
 """Reading uploads into a collection, and renewing its suggestions. Both are background jobs."""
 
 import logging
-import os
-import shutil
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,17 +19,17 @@ from kvindex.base.progress import Progress
 from kvindex.documents.document import Document
 from kvindex.documents.formats import FORMAT_OF_SUFFIX, WHOLE_FILE_FORMATS
 from kvindex.documents.packing import pack_details, pack_suggestion
-from kvindex.documents.reading import SubjectFiles, read_documents
+from kvindex.documents.reading import read_documents
 from kvindex.documents.suggestion import Suggestion
 from kvindex.reports.output.wording import counted
 from kvindex.server import jobs
 from kvindex.server.project import Project
-from kvindex.server.settings import settings
 from kvindex.server.shelf import shelf
 from kvindex.server.store.collections import Collection, Content, Item, Upload, lock
 from kvindex.server.store.database import db
 from kvindex.server.store.queue import count as count_items
 from kvindex.server.store.reviewed import in_chunks
+from kvindex.server.uploads import files_in, uploaded, without_paths
 from kvindex.server.workbench.record_terms import recognised
 from kvindex.text.languages import fold
 
@@ -48,29 +46,18 @@ _OPTIONS = {
 }
 
 
-def folder_of(name: str) -> Path:
-    """Where an upload waits. Each file is in a numbered folder, which it shares only with its file of subjects."""
-    return settings().files / "uploads" / name
-
-
 @jobs.task
 def read_upload(progress: Progress, upload_id: int, folder: str, options: dict[str, Any]) -> None:
-    home = folder_of(folder)
-    try:
+    with uploaded(folder) as home:
         if upload := db().get(Upload, upload_id):
             _read(progress, upload, home, options)
-    except Exception:
-        shutil.rmtree(home, ignore_errors=True)
-        raise
-    # Not in a `finally`: a job that is stopped with the server needs its files to go on.
-    shutil.rmtree(home, ignore_errors=True)
 
 
 def _read(progress: Progress, upload: Upload, home: Path, options: dict[str, Any]) -> None:
     collection = db().get_one(Collection, upload.collection_id)
     project = _project(collection)
     # Counting is quick beside indexing, unless the files are documents that must each be parsed or recognised.
-    files = _files(home)
+    files = files_in(home)
     total = sum(1 if _is_one_document(each) else sum(1 for _ in _records([each], options)) for each in files)
     with _warnings(home) as warnings:
         for batch in _batches(islice(_records(files, options), upload.read, None)):
@@ -98,13 +85,6 @@ def _note(upload: Upload, problems: list[str]) -> None:
     if len(listed) > MAX_PROBLEMS:
         listed[MAX_PROBLEMS:] = [f"There are more problems than these {MAX_PROBLEMS:,}."]
     upload.problems = listed
-
-
-def _files(home: Path) -> list[Path]:
-    """Less the files of subjects, which are read with their documents."""
-    files, subject_files = sorted(home.glob("*/*")), SubjectFiles()
-    companions = {each for file in files for each in subject_files.beside(file) if suffix_of(each) != suffix_of(file)}
-    return [each for each in files if each not in companions]
 
 
 def _is_one_document(file: Path) -> bool:
@@ -212,9 +192,7 @@ def _project(collection: Collection) -> Project:
 
 
 def _for_the_page(message: str, home: Path) -> str:
-    """Without the server's paths."""
-    first, *rest = message.split(f"{home}{os.sep}")
-    message = first + "".join(each.partition(os.sep)[2] for each in rest)
+    message = without_paths(message, home)
     for option, words in _OPTIONS.items():
         message = message.replace(option, words)
     return message

@@ -2,17 +2,12 @@
 
 import codecs
 import re
-import secrets
-from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 from flask import abort, redirect, request, url_for
 from sqlalchemy import select
 from werkzeug import Response
-from werkzeug.datastructures import FileStorage
 
-from kvindex.base.files import plain_name, writing
 from kvindex.documents.document import Document
 from kvindex.reports.output.wording import counted
 from kvindex.server import jobs
@@ -20,10 +15,9 @@ from kvindex.server.access import current_user
 from kvindex.server.store.collections import Collection, Item, Upload, lock
 from kvindex.server.store.database import db
 from kvindex.server.store.jobs import Job
+from kvindex.server.uploads import save_uploads
 from kvindex.server.workbench import adding, rights
 from kvindex.server.workbench.routing import blueprint, chosen_project, found, go_to, project_of
-
-_MAX_NAME_BYTES = 240
 
 
 @blueprint.post("/documents")
@@ -40,8 +34,7 @@ def add_documents(number: int | None = None) -> dict[str, str]:
     pasted = _paste(collection, text.replace("\r\n", "\n")) if text.strip() else None
     if not files:
         return {"next": url_for(".review", number=pasted)}
-    folder = secrets.token_hex(8)
-    _save(files, adding.folder_of(folder))
+    folder = save_uploads(files)
     name = str(files[0].filename)[:200] if len(files) == 1 else counted(len(files), "file")
     db().add(upload := Upload(collection_id=collection.id, user_id=current_user().id, name=name))
     db().flush()
@@ -89,20 +82,6 @@ def _reading_options() -> dict[str, Any]:
         abort(400, "The encoding is unknown. Give one such as utf-8 or windows-1251, or leave it empty.")
     columns = [each.strip() for each in request.form.get("text_columns", "").split(",")]
     return options | {"text_columns": list(filter(None, columns))}
-
-
-def _save(files: list[FileStorage], home: Path) -> None:
-    """Under their own names, which become the documents' ids. Files of the same name go to different folders."""
-    folders = defaultdict[str, list[Path]](list)
-    for number, file in enumerate(files):
-        name = re.split(r"[/\\]", str(file.filename))[-1].replace("\0", "").strip(". ") or "unnamed"
-        name = name.encode(errors="replace")[-_MAX_NAME_BYTES:].decode(errors="ignore")
-        own = folders[plain_name(Path(name)).stem]
-        if not own or (own[-1] / name).exists():
-            own.append(home / f"{number:05}")
-        with writing(Path(name)):
-            own[-1].mkdir(parents=True, exist_ok=True)
-            file.save(own[-1] / name)
 
 
 @blueprint.get("/work/collections/<int:number>/progress")
