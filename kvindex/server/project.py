@@ -8,6 +8,7 @@ from functools import cached_property
 from kvindex.documents.document import Document
 from kvindex.documents.suggestion import Suggestion
 from kvindex.model.model import Model
+from kvindex.patterns.rules import Rules
 from kvindex.text.languages import primary_code
 from kvindex.vocabulary.vocabulary import Vocabulary
 
@@ -19,6 +20,7 @@ class Project:
     vocabulary_id: str
     version: int | None  # the ModelVersion in use, or none for the model that the server was started with
     modified: datetime | None
+    rules: Rules | None = None
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -34,9 +36,15 @@ class Project:
         return sorted({primary_code(self.lang), *filter(None, self.vocabulary.languages())})
 
     def suggest(
-        self, document: Document, limit: int | None = None, threshold: float | None = None, *, explain: bool = True
+        self,
+        document: Document,
+        limit: int | None = None,
+        threshold: float | None = None,
+        *,
+        explain: bool = True,
+        qualifiers: bool = False,
     ) -> list[Suggestion]:
-        return next(self.suggest_many([document], limit, threshold, explain=explain))[1]
+        return next(self.suggest_many([document], limit, threshold, explain=explain, qualifiers=qualifiers))[1]
 
     def suggest_many(
         self,
@@ -45,5 +53,8 @@ class Project:
         threshold: float | None = None,
         *,
         explain: bool = False,
+        qualifiers: bool = False,
     ) -> Iterator[tuple[Document, list[Suggestion]]]:
-        return self.model.suggest_many(documents, limit, threshold, explain=explain)
+        return self.model.suggest_many(
+            documents, limit, threshold, explain=explain, rules=self.rules, qualifiers=qualifiers
+        )

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from sqlalchemy import Engine, select
 from sqlalchemy.orm import Session
 
 from kvindex.base.errors import InputError
-from kvindex.base.files import write_atomically
+from kvindex.base.files import read_text, write_atomically
 from kvindex.model.model import Model
+from kvindex.patterns.rules import Rules
 from kvindex.server.project import Project
 from kvindex.server.settings import Settings
 from kvindex.server.steadiness import steadied
@@ -26,6 +28,8 @@ class Shelf:
         self._lock = threading.Lock()
         self._stored: dict[str, Model] = {}
         self.given = _given_projects(settings.models)
+        self._rules = read_text(settings.rules) if settings.rules else ""
+        self._first_models: list[Model] = []
         self._seen, self._projects = self._stamp_state(), self._load()
 
     @property
@@ -79,7 +83,17 @@ class Shelf:
             projects[name] = Project(name, model, vocabulary_id, version.id, version.created.replace(tzinfo=UTC))
         for project in projects.values():
             project.vocabulary.lookup.index(project.lang)  # Nobody's first keystroke should wait for it.
-        return projects
+        return self._with_rules(projects)
+
+    def _with_rules(self, projects: dict[str, Project]) -> dict[str, Project]:
+        if not self._rules:
+            return projects
+        # Each rule must fit some model. Those at the start still count, so removing one cannot break the rules.
+        models = [project.model for project in projects.values()]
+        self._first_models = self._first_models or models
+        everything = dict.fromkeys([*self._first_models, *models])
+        rules = Rules.parse(self._rules, *everything, source=str(self._settings.rules), seconds=None)
+        return {name: replace(project, rules=rules) for name, project in projects.items()}
 
 
 def _given_projects(files: tuple[Path, ...]) -> dict[str, Project]:

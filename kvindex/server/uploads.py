@@ -40,14 +40,16 @@ def save_uploads(files: Sequence[FileStorage]) -> str:
 
 @contextmanager
 def uploaded(name: str) -> Iterator[Path]:
-    """The upload's folder, which is removed at the end. A job that is killed leaves it for its next run."""
+    """The upload's folder, which is removed at the end. A job that is stopped leaves it for its next run."""
     home = _folder_of(name)
     try:
         yield home
-    except InputError as error:
-        raise InputError(without_paths(error.place, home), without_paths(error.cause, home), error.remedy) from None
-    finally:
+    except Exception as error:
         shutil.rmtree(home, ignore_errors=True)
+        if isinstance(error, InputError):
+            raise InputError(without_paths(error.place, home), without_paths(error.cause, home), error.remedy) from None
+        raise
+    shutil.rmtree(home, ignore_errors=True)
 
 
 def files_in(home: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from kvindex import Document, Model, read_documents
+from kvindex import Document, InputError, Model, read_documents
 from kvindex.server.training import held_out_texts
 
 PAGE = "/admin/models"
@@ -60,6 +60,24 @@ def test_a_vocabulary_is_added_and_removed_with_no_restart(app, client, run_jobs
     press(client, "Remove")
     assert client.get("/v1/projects/Big-game").status_code == 404
     assert list((tmp_path / "server/files").rglob("*.*")) == []
+
+
+def test_rules_apply_to_every_call_and_to_a_vocabulary_added_later(make_app, sign_in, run_jobs, write):
+    app = make_app(rules=write("rules.txt", "force <floods> if {inundation deluge}\nforbid <rice> if year < 1990\n"))
+    client, text = sign_in(app), {"text": "A deluge hit the rice.", "metadata": {"year": "1980"}}
+    for answer in (
+        client.post("/v1/projects/demo/suggest", data={"text": text["text"], "metadata_year": "1980"}).json,
+        client.post("/v1/projects/demo/suggest-batch", json={"documents": [text]}).json[0],
+        client.post("/v1/projects/demo/explain", json=text).json,
+    ):
+        assert answer["results"][0]["rules"] == ["force <floods> if {inundation deluge}"]
+        assert "rice" not in [each["label"] for each in answer["results"]]
+    for name, table in (("game", TABLE), ("weather", "<urn:f>\tFloods\n")):
+        client.post(PAGE, data={"file": (io.BytesIO(table.encode()), f"{name}.tsv")})
+    run_jobs(app)
+    assert [labels(app, name, "Zebras in a deluge") for name in ("game", "weather")] == [["Zebras"], ["Floods"]]
+    with pytest.raises(InputError, match="line 1"):
+        make_app(rules=write("wrong.txt", "force <flods> if deluge"))
 
 
 @pytest.mark.parametrize(

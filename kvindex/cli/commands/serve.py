@@ -24,6 +24,7 @@ def _checked_url(context: click.Context, parameter: click.Parameter, url: str | 
     metavar="FILE",
     help="A model to offer. Repeatable. Default: the demo thesaurus.",
 )
+@click.option("--rules", type=options.FILE, metavar="FILE", help="House rules, applied to every suggestion.")
 @click.option("--host", default="127.0.0.1", metavar="H", help="The address to listen on. Default: 127.0.0.1.")
 @click.option("--port", type=click.IntRange(0, 65535), default=5000, metavar="P", help="Default: 5000.")
 @store_options
@@ -36,6 +37,7 @@ def _checked_url(context: click.Context, parameter: click.Parameter, url: str | 
 )
 def command(
     models: tuple[Path, ...],
+    rules: Path | None,
     host: str,
     port: int,
     folder: Path,
@@ -49,6 +51,6 @@ def command(
     from kvindex.server.running import serve
     from kvindex.server.settings import Settings
 
-    settings = Settings(folder.absolute(), database, models, host=host, url=url, public_api=public_api)
+    settings = Settings(folder.absolute(), database, models, rules, host, url, public_api)
     workers = jobs or min(cores(), 4)
     serve(settings, port, workers, lambda address: click.echo(f"kvindex is at {address} (Ctrl+C stops it).", err=True))

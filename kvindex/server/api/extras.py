@@ -46,7 +46,8 @@ def explain(project_id: str, body: shapes.TextToExplain) -> shapes.Results:
     """Terms for a text, each with its evidence. Offsets count code points."""
     project = shelf().project(project_id)
     lang = label_language(project, body.language)
-    return {"results": results(project, project.suggest(body.document(), body.limit, body.threshold), lang)}
+    terms = project.suggest(body.document(), body.limit, body.threshold, qualifiers=body.qualifiers)
+    return {"results": results(project, terms, lang)}
 
 
 @operation("GET", "/v1/vocabs/<vocab_id>/search")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from kvindex.documents.document import Document
-from kvindex.documents.suggestion import Evidence
+from kvindex.documents.suggestion import Evidence, Qualifier
 
 MAX_BATCH_DOCUMENTS = 32
 Language = Annotated[str, Field(description="The language of the labels. Default: the model's.")]
@@ -51,6 +51,7 @@ class TextToExplain(Text):
 
     limit: int | None = Field(None, ge=1, lt=2**31)
     threshold: Probability | None = None
+    qualifiers: bool = Field(False, description="Also give the side, site, severity and certainty of each term.")
     language: Language = ""
 
 
@@ -114,6 +115,8 @@ class Result(TypedDict):
     label: str
     notation: str | None
     score: float
+    rules: NotRequired[list[str]]
+    qualifiers: NotRequired[list[Qualifier]]
     evidence: NotRequired[Evidence]
 
 
