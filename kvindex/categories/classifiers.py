@@ -8,9 +8,10 @@ import numpy as np
 
 from kvindex.base.arrays import Array, Sparse, row_of, with_values
 from kvindex.categories.attribute import Attribute
-from kvindex.categories.lexicon import Lexicon, TermKind
+from kvindex.categories.lexicon import Lexicon
 from kvindex.categories.packed import used_columns
 from kvindex.categories.term_weights import tfidf
+from kvindex.categories.terms import TermKind
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ import numpy as np
 
 from kvindex.base.arrays import Array, Sparse, find
 from kvindex.base.storage import Stored
-from kvindex.categories.lexicon import name_keys
 from kvindex.categories.packed import Packed
+from kvindex.categories.terms import name_keys
 from kvindex.categories.vectors import membership
 from kvindex.documents.document import Document, Subject
 

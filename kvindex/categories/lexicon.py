@@ -1,95 +1,20 @@
-"""What a text is reduced to before it is categorised: its words, its two-word phrases, and chosen fields."""
+"""The terms of a corpus, and their counts in any text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from kvindex.base.arrays import Array, Sparse, changes, find, mix, sparse, with_values
+from kvindex.base.arrays import Array, Sparse, changes, find, sparse, with_values
 from kvindex.base.progress import Progress, no_progress
 from kvindex.base.storage import Stored, Strings
-from kvindex.categories.fields import SUBJECTS, plain, values_of
+from kvindex.categories.terms import TermKind, TermRules
 from kvindex.documents.document import Document
 from kvindex.matching.matcher import in_batches
-from kvindex.text.characters import as_runs, hash_runs
-from kvindex.text.languages import Language
-from kvindex.text.tokens import Tokens, tokenize
 
 # Rare terms would fill the file and tell little, so a term must be in more than one in so many records.
 _RECORDS_PER_WORD, _RECORDS_PER_PHRASE = 15_000, 5_000
-
-
-class TermKind(IntEnum):
-    WORD = 0
-    FUNCTION_WORD = 1  # on the language's own stop list, or a number
-    PHRASE = 2
-    FIELD = 3
-
-
-class _Occurrences(NamedTuple):
-    """Arrays with an item for each occurrence of a term, of which the fields' come last."""
-
-    document: Array
-    key: Array
-    kind: Array
-    tokens: Tokens
-    first: Array  # token
-    last: Array
-    field_values: list[str]
-
-    def spelling(self, index: int) -> str:
-        if index >= len(self.first):
-            return self.field_values[index - len(self.first)]
-        text = self.tokens.text[self.tokens.start[self.first[index]] : self.tokens.end[self.last[index]]]
-        return " ".join(text.lower().split())
-
-
-@dataclass(frozen=True, eq=False)
-class TermRules(Stored):
-    language: Language
-    variants: bool = True  # whether "kidney" and "kidneys" are one word
-    phrases: bool = True
-    fields: list[str] = field(default_factory=list)  # metadata fields, or "subjects", whose values are terms too
-    withheld: list[str] = field(default_factory=list)  # headings that give the answer away, so are no terms
-
-    def find(self, documents: Sequence[Document]) -> _Occurrences:
-        tokens = tokenize([each.text for each in documents], self.language)
-        words = tokens.stem if self.variants else tokens.words.form[tokens.word]
-        second = np.flatnonzero(tokens.continues & self.phrases)
-        opening, closing, single = tokens.content[second - 1], tokens.content[second], np.arange(len(tokens))
-        numbers = np.array([stem.isdigit() for stem in tokens.words.stem_texts], bool)
-        kinds = [tokens.stop | numbers[tokens.word], np.full(len(second), TermKind.PHRASE)]
-        values = [(row, value) for row, each in enumerate(documents) for value in self._field_values(each)]
-        texts = [value for _, value in values]
-        return _Occurrences(
-            np.concatenate([tokens.owner, tokens.owner[closing], np.array([row for row, _ in values], np.int64)]),
-            np.concatenate([words, mix(words[opening]) + words[closing], name_keys(texts)]),
-            np.concatenate([*kinds, np.full(len(texts), TermKind.FIELD)]),
-            tokens,
-            np.append(single, opening),
-            np.append(single, closing),
-            texts,
-        )
-
-    def _field_values(self, document: Document) -> list[str]:
-        values = []
-        for name in self.fields:
-            own = self._subjects(document) if plain(name) == SUBJECTS else values_of(document, name)
-            values += [f"{name}: {value}" for value in own]
-        return values
-
-    def _subjects(self, document: Document) -> list[str]:
-        # "Mice, Knockout" gives as much away as "Mice".
-        withheld = [f" {plain(each)} " for each in self.withheld]
-        names = ((str(each), f" {plain(each.label or '')} {plain(each.uri or '')} ") for each in document.subjects)
-        return [name for name, words in names if not any(each in words for each in withheld)]
-
-
-def name_keys(names: Sequence[str]) -> Array:
-    """A hash of each name that ignores case and punctuation."""
-    return mix(hash_runs(*as_runs([plain(name) for name in names]))) if names else np.zeros(0, np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +50,9 @@ class Lexicon(Stored):
         records = np.bincount(own.indices, minlength=len(terms))
         size = len(documents)
         kept = records > np.where(
-            kind == TermKind.PHRASE, max(size // _RECORDS_PER_PHRASE, 1), size // _RECORDS_PER_WORD
+            np.isin(kind, (TermKind.PHRASE, TermKind.SPARSE_PAIR)),
+            max(size // _RECORDS_PER_PHRASE, 1),
+            size // _RECORDS_PER_WORD,
         )
         kept[counts[len(documents) :].indices] = True
         spellings = _spellings(terms[kept], [*documents, *wanted], rules, progress)
@@ -161,13 +88,14 @@ def _spellings(keys: Array, documents: Sequence[Document], rules: TermRules, pro
     for group in in_batches(documents):
         found = rules.find(group)
         frequency = np.ones(len(found.key), np.int64)
-        frequency[: len(found.tokens)] = np.bincount(found.tokens.word)[found.tokens.word]
+        word = found.tokens.word[found.first[found.first == found.last]]
+        frequency[: len(word)] = np.bincount(word)[word]
         order = np.lexsort((-frequency, found.key))
         commonest = order[changes(found.key[order])]
         known, terms = find(keys, found.key[commonest])
         better = frequency[commonest[known]] > best[terms]
         for term, occurrence in zip(terms[better].tolist(), commonest[known[better]].tolist(), strict=True):
-            spellings[term], best[term] = found.spelling(occurrence), frequency[occurrence]
+            spellings[term], best[term] = rules.spelling(found, occurrence), frequency[occurrence]
         done += len(group)
         progress("Listing words", done, len(documents))
     return Strings.of(spellings)

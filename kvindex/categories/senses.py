@@ -11,10 +11,10 @@ import numpy as np
 from kvindex.base.arrays import Array, Sparse, with_values
 from kvindex.base.errors import InputError
 from kvindex.categories.contexts import occurrences
-from kvindex.categories.lexicon import TermKind
 from kvindex.categories.scheme import Scheme
 from kvindex.categories.semantic_types import TYPES_ATTRIBUTE, type_code
 from kvindex.categories.similarity import Space
+from kvindex.categories.terms import TermKind
 from kvindex.categories.vectors import best_first, unit_rows
 from kvindex.documents.document import Document, Subject
 from kvindex.matching.matcher import in_batches

@@ -8,8 +8,8 @@ import numpy as np
 
 from kvindex.base.arrays import Array
 from kvindex.base.errors import InputError
-from kvindex.categories.lexicon import TermKind
 from kvindex.categories.scheme import Scheme
+from kvindex.categories.terms import TermKind
 from kvindex.categories.vectors import best_first, unit_rows
 from kvindex.documents.document import Document, Subject
 from kvindex.matching.matcher import in_batches

@@ -16,7 +16,7 @@ from kvindex.categories.packed import Packed
 _COST = 20  # divided by the square root of the number of records
 # Weights are stored as multiples of this, so most fit in a byte and the negligible ones vanish.
 _STEP = 0.04
-_KIND_WEIGHTS = np.array([1, 0, 0.6, 1], np.float32)  # by TermKind
+_KIND_WEIGHTS = np.array([1, 0, 0.6, 1, 0.3], np.float32)  # by TermKind
 
 
 def tfidf(lexicon: Lexicon, counts: Sparse) -> Sparse:

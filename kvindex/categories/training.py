@@ -9,9 +9,10 @@ from kvindex.base.progress import Progress, no_progress
 from kvindex.categories.attribute import Attribute, true_categories
 from kvindex.categories.fields import plain, values_of
 from kvindex.categories.journal_keys import DESCRIPTORS_FIELD
-from kvindex.categories.lexicon import Lexicon, TermRules
+from kvindex.categories.lexicon import Lexicon
 from kvindex.categories.scheme import Scheme
 from kvindex.categories.semantic_types import TYPES_ATTRIBUTE, SemanticTypes
+from kvindex.categories.terms import TermRules
 from kvindex.documents.document import Document
 from kvindex.text.languages import Language
 from kvindex.vocabulary.vocabulary import Vocabulary
@@ -33,6 +34,8 @@ class Recipe:
     features: Sequence[str] = ()  # other fields, or "subjects", to learn from besides the text
     withheld: Sequence[str] = ()  # subjects that must not be features
     keywords: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by category
+    gap: int = 0  # if not 0, count sparse pairs too: two words with up to so many between them
+    synsets: Sequence[Sequence[str]] = ()  # words and phrases that count as one
 
     def labelled(self, documents: Iterable[Document]) -> list[Document]:
         """The documents that can teach something. Checks that they can, and reports the others."""
@@ -60,6 +63,7 @@ class Recipe:
 
     def fit(self, labelled: Sequence[Document], progress: Progress = no_progress) -> Scheme:
         rules = TermRules(Language.named(self.lang), self.variants, self.phrases, [*self.features], [*self.withheld])
+        rules = replace(rules, gap=self.gap, synsets=[list(members) for members in self.synsets])
         fields = list({plain(name): name for name in self.fields}.values())
         labels = [label for name in fields for label in true_categories(labelled, name)[0]]
         keywords = [word for words in self.keywords.values() for word in words]

@@ -7,8 +7,9 @@ import numpy as np
 
 from kvindex.base.arrays import Array, Sparse, with_values
 from kvindex.base.storage import Stored
-from kvindex.categories.lexicon import Lexicon, TermKind
+from kvindex.categories.lexicon import Lexicon
 from kvindex.categories.packed import Packed, used_columns
+from kvindex.categories.terms import TermKind
 from kvindex.categories.vectors import unit_rows
 
 # Added to each category's size, so that one with a handful of records is not on top for every word in them.

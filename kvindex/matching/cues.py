@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from kvindex.base.arrays import Array, stable_order
+from kvindex.base.arrays import Array, expand
 from kvindex.base.resources import shipped
 from kvindex.matching.phrase_table import PhraseTable
 from kvindex.text.languages import Language
@@ -39,12 +39,15 @@ class Cues:
     roles: Array  # for each of the table's keys
 
     def find(self, tokens: Tokens) -> tuple[Array, Array, Array]:
-        """(first token, end token, role), in order. Of overlapping phrases the first wins, and then the longest."""
-        start, end, entry = self.table.find(tokens)
-        order = stable_order(start * 64 + 63 - (end - start))
-        start, end, entry = start[order], end[order], entry[order]
-        kept = start >= np.append(0, np.maximum.accumulate(end))[:-1]
-        return start[kept], end[kept], self.roles[entry[kept]]
+        """(first token, end token, role), in order."""
+        start, end, entry = self.table.find_apart(tokens)
+        return start, end, self.roles[entry]
+
+    def negating(self, tokens: Tokens) -> Array:
+        """The tokens that are part of a cue of negation."""
+        start, end, role = self.find(tokens)
+        chosen = (role >= Role.NEGATES_FOLLOWING) & (role <= Role.NEGATES_PRECEDING)
+        return expand(start[chosen], end[chosen])[1]
 
 
 _loaded: dict[str, Cues | None] = {}

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from kvindex.base.arrays import Array, distinct, mix
+from kvindex.base.arrays import Array, distinct, mix, stable_order
 from kvindex.base.hash_index import HashIndex
 from kvindex.text.languages import Language
 from kvindex.text.tokens import PAUSE, Tokens, tokenize
@@ -52,6 +52,15 @@ class PhraseTable:
                 start, end, entry = map(np.concatenate, zip(*found, strict=True))
                 within = tokens.owner[start] == tokens.owner[end - 1]
                 return start[within], end[within], entry[within]
+
+    def find_apart(self, tokens: Tokens) -> tuple[Array, Array, Array]:
+        """The same, in order and without overlaps: the first phrase wins, and then the longest."""
+        start, end, entry = self.find(tokens)
+        longest = int((end - start).max(initial=0))
+        order = stable_order(start * longest + longest - (end - start))
+        start, end, entry = start[order], end[order], entry[order]
+        kept = start >= np.append(0, np.maximum.accumulate(end))[:-1]
+        return start[kept], end[kept], entry[kept]
 
 
 def _hashes(tokens: Tokens, stemmed: bool) -> Array:

@@ -33,7 +33,7 @@ def suggest_under_rules(
     batch = candidates.batch
     hearing = Hearing(policy, batch, Allowance(rules.seconds))
     decided = hearing.decide(candidates.pairs, scores.astype(float).round(4), selection, model.exhaustivity.missed)
-    qualifying = Qualifying(batch, policy.qualifiers, hearing.judge.scan) if qualify else None
+    qualifying = Qualifying(batch, policy, hearing.judge.scan) if qualify else None
     explainer, pairs = None, list[dict[int, int]]()
     if explain:
         pairs = [_pairs_of(terms, candidates.pairs, document) for document, terms in enumerate(decided)]
@@ -52,7 +52,7 @@ def suggest_under_rules(
             passages = [explainer.passage(start, end - 1, "rule") for start, end in grounds[:MAX_PASSAGES]]
             evidence = replace(evidence, passages=[*evidence.passages, *passages])
         labels = [span for each in {concept, term.source} for span in _mentions(batch, document, each)]
-        qualifiers = qualifying.of(labels, grounds) if qualifying else ()
+        qualifiers = qualifying.of(concept, labels, grounds) if qualifying else ()
         return Suggestion(*heading, term.score, evidence, rules=names, qualifiers=qualifiers)
 
     return [[suggestion(document, *each) for each in terms.items()] for document, terms in enumerate(decided)]

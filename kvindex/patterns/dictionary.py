@@ -7,14 +7,12 @@ from typing import Self
 import numpy as np
 
 from kvindex.base.arrays import Array, Sparse, sparse
-from kvindex.matching.cues import Role, cues_of
+from kvindex.matching.cues import cues_of
 from kvindex.matching.phrase_table import PhraseTable
 from kvindex.patterns.allowance import Allowance
 from kvindex.patterns.syntax import ConceptName, Node, Terms, Words, walk
 from kvindex.text.languages import Language
 from kvindex.text.tokens import tokenize
-
-_NEGATING = (Role.NEGATES_FOLLOWING, Role.LACKS_FOLLOWING, Role.NEGATES_NEXT_WORD, Role.NEGATES_PRECEDING)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +53,7 @@ class Dictionary:
 
         negating = set[Node]()
         if cues := cues_of(language):
-            start, _, role = cues.find(tokens)
-            with_cue = {words[each][1] for each in tokens.owner[start[np.isin(role, _NEGATING)]].tolist()}
+            with_cue = {words[each][1] for each in tokens.owner[cues.negating(tokens)].tolist()}
             negating = {node for node, number in numbers.items() if number in with_cue}
             for node in sorted(nodes, key=lambda node: node.depth):
                 if not negating.isdisjoint(node.children):

@@ -88,8 +88,8 @@ def concept_names(statement: Statement) -> list[ConceptName]:
     """In the order of the text."""
 
     def names() -> Iterator[ConceptName]:
-        if isinstance(statement, Rule):
-            yield from (*statement.targets, *statement.others)
+        yield from statement.targets
+        yield from statement.others if isinstance(statement, Rule) else ()
         yield from (each for each in terminals_of([_root(statement)]) if isinstance(each, ConceptName))
         yield from (each.concept for each in walk([_root(statement)]) if isinstance(each, Suggested) and each.concept)
 

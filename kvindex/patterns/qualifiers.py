@@ -1,7 +1,6 @@
 """The side, site, severity and certainty that a text gives a term."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -13,6 +12,7 @@ from kvindex.matching.batch import Batch
 from kvindex.matching.cues import Role, cues_of
 from kvindex.matching.negation import HEDGED, NEGATED
 from kvindex.patterns.allowance import Allowance
+from kvindex.patterns.policy import Policy
 from kvindex.patterns.rules import Rules
 from kvindex.patterns.scan import Scan
 from kvindex.patterns.search import Search
@@ -33,8 +33,9 @@ def _shipped_rules(code: str) -> Rules:
 class Qualifying:
     """A qualifier belongs to the mentions in its clause. A rules file's own kinds take the place of the shipped."""
 
-    def __init__(self, batch: Batch, own: Sequence[QualifierRule], own_scan: Scan) -> None:
-        self._batch, self._layout = batch, own_scan.layout
+    def __init__(self, batch: Batch, own_policy: Policy, own_scan: Scan) -> None:
+        self._batch, self._layout, self._allowance = batch, own_scan.layout, own_scan.allowance
+        own, self._concepts = own_policy.qualifiers, own_policy.concepts
         policy, kinds = _shipped_rules(batch.matcher.language.code).policy(batch.matcher), {each.kind for each in own}
         others = [each for each in policy.qualifiers if each.kind not in kinds]
         scans = ((own, own_scan), (others, Scan(policy.dictionary, batch.tokens, batch, Allowance(None))))
@@ -52,7 +53,7 @@ class Qualifying:
                 self._found.append((start, -minus_end, rule))
         self._starts = [start for start, _, _ in self._found]
 
-    def of(self, labels: list[tuple[int, int]], grounds: list[tuple[int, int]]) -> tuple[Qualifier, ...]:
+    def of(self, concept: int, labels: list[tuple[int, int]], grounds: list[tuple[int, int]]) -> tuple[Qualifier, ...]:
         """For a term's mentions and the matches of the rules that forced it, as runs of tokens."""
         stances, anchors = self._batch.word_stances, sorted({*labels, *grounds})
         affirmed = [span for span in anchors if not stances[span[0]] & NEGATED]
@@ -60,15 +61,19 @@ class Qualifying:
         in_label = set(labels)
         for first, last in affirmed:
             nearby = slice(bisect_left(self._starts, first - _REACH - 1), bisect_right(self._starts, last + _REACH))
+            clauses = self._clauses
+            self._allowance.spend(1 + nearby.stop - nearby.start)
             for start, end, rule in self._found[nearby]:
                 is_part = first <= start and end <= last and (first, last) in in_label
-                if not is_part and self._clauses[first] <= self._clauses[start] <= self._clauses[last - 1]:
+                is_allowed = not rule.targets or any(concept in self._concepts[name] for name in rule.targets)
+                if is_allowed and not is_part and clauses[first] <= clauses[start] <= clauses[last - 1]:
                     qualifier = self._qualifier(rule.kind, rule.value, start, end)
                     qualifiers.setdefault((qualifier.kind, qualifier.value), qualifier)
         if anchors and all(stances[start] & HEDGED for start, _ in affirmed):
             value = "hedged" if affirmed else "negated"
             qualifiers[CERTAINTY, value] = self._qualifier(CERTAINTY, value, *(affirmed or anchors)[0])
-        return tuple(qualifiers.values())
+        label = fold(self._batch.vocabulary.heading(concept, self._batch.matcher.language.code)[1])
+        return tuple(each for each in qualifiers.values() if fold(each.value) != label)
 
     def _qualifier(self, kind: str, value: str | None, start: int, end: int) -> Qualifier:
         tokens = self._batch.tokens

@@ -102,13 +102,16 @@ class _StatementParser(ConditionParser):
 
     def _qualifier(self) -> QualifierRule:
         cursor, remedy = self.cursor, "Write: qualifier side left = {left sinistral}."
-        kind, value = cursor.take("word", "quoted"), cursor.take("word", "quoted")
+        kind = cursor.take("word", "quoted")
+        value = None if cursor.peek().keyword == "for" else cursor.take("word", "quoted")
         if not kind:
             raise cursor.expected("a kind of qualifier, such as side", remedy)
+        targets = self._targets() if cursor.take_keyword("for") else ()
         if cursor.peek().text != "=":
             raise cursor.expected("“=”", remedy)
         cursor.next()
+        cursor.skip_lines()
         place, pattern = cursor.peek().place, self.line_of_elements()
         if pattern.properties:
             raise PatternError(place, "expected a pattern without variables", remedy)
-        return QualifierRule(kind.content, value.content if value else None, pattern)
+        return QualifierRule(kind.content, value.content if value else None, pattern, targets)

@@ -195,6 +195,7 @@ class QualifierRule:
     kind: str
     value: str | None  # None for the matched words
     pattern: Node
+    targets: tuple[ConceptName, ...]  # the terms that may have it; none for all
 
 
 def walk(roots: Iterable[Node | None]) -> Iterator[Node]:

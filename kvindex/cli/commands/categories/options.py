@@ -59,15 +59,18 @@ class Learning:
     count: str | None
     no_variants: bool
     no_phrases: bool
+    sparse: int | None
+    synsets: Path | None
     lang: str | None
 
     @property
     def files(self) -> list[Path | None]:
-        return [self.journals, self.keywords, *self.headings]
+        return [self.journals, self.keywords, self.synsets, *self.headings]
 
     @property
     def shapes_training(self) -> bool:
-        return any([self.keywords, self.feature, self.count, self.no_variants, self.no_phrases, self.lang])
+        terms = [self.no_variants, self.no_phrases, self.sparse, self.synsets]
+        return any([self.keywords, self.feature, self.count, self.lang, *terms])
 
     def with_truth(self, documents: Iterable[Document]) -> list[Document]:
         from kvindex.categories.journals import Journals
@@ -87,6 +90,7 @@ class Learning:
             raise click.UsageError("Say where the categories come from: give --journals, --field or --headings.")
         from kvindex.categories.lists import read_lists
         from kvindex.categories.training import Recipe
+        from kvindex.patterns.synsets import read_synsets
 
         return Recipe(
             self.attributes(),
@@ -97,6 +101,8 @@ class Learning:
             features=self.feature,
             withheld=[name for path in self.headings for names in read_lists(path).values() for name in names],
             keywords=read_lists(self.keywords) if self.keywords else {},
+            gap=self.sparse or 0,
+            synsets=read_synsets(self.synsets) if self.synsets else (),
         )
 
 
@@ -125,6 +131,10 @@ def learning(command: _Command) -> _Command:
     )
     @click.option("--no-variants", is_flag=True, help="Keep the forms of a word apart.")
     @click.option("--no-phrases", is_flag=True, help="Use single words only.")
+    @click.option(
+        "--sparse", type=click.IntRange(1, 10), metavar="N", help="Also use pairs of words with up to N between them."
+    )
+    @option("--synsets", "FILE", "Lines such as {disease illness}, whose words count as one.")
     @option("--lang", "L", "The language, as a code. Default: en.")
     @wraps(command)
     def run(**given: Any) -> None:
