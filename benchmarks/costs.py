@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ def run(*command: object, folder: Path | None = None) -> Run:
     core = min(os.sched_getaffinity(0))
     arguments = ["taskset", "--cpu-list", str(core), *map(str, command)]
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(arguments, cwd=folder, env=os.environ | _ONE_THREAD, stdout=output, stderr=errors)
+        process = subprocess.Popen(arguments, cwd=folder, env=os.environ | ONE_THREAD, stdout=output, stderr=errors)
         _, process.returncode, usage = os.wait4(process.pid, 0)
         output.seek(0)
         errors.seek(0)

@@ -2,6 +2,7 @@
 
 import ipaddress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -23,12 +24,12 @@ class Settings:
     url: str | None = None  # where users reach the server, if that is not its own address
     public_api: bool = False
 
-    @property
+    @cached_property
     def is_local(self) -> bool:
         """Whether only this machine can reach the server."""
         return is_loopback(self.host) and not self.url
 
-    @property
+    @cached_property
     def uses_tls(self) -> bool:
         return urlsplit(self.url or "").scheme == "https"
 
