@@ -65,7 +65,8 @@ class Indexer:
         self._register()
 
     @cached_property
-    def model(self) -> "Model":
+    def _model(self) -> "Model":
+        """Private, because spaCy takes an attribute `model` for a neural network."""
         from kvindex import Model, Vocabulary
 
         if self._model_file:
@@ -83,7 +84,7 @@ class Indexer:
         from kvindex import Rules
 
         source = self._rules_file or _RULES_FILE
-        return Rules.parse(self.rules_text, self.model, source=source, seconds=None) if self.rules_text else None
+        return Rules.parse(self.rules_text, self._model, source=source, seconds=None) if self.rules_text else None
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -95,7 +96,7 @@ class Indexer:
         waiting = iter(docs)
         while group := list(islice(waiting, batch_size)):
             documents = [Document(doc.text, metadata=doc._.metadata or {}) for doc in group]
-            results = self.model.suggest_many(
+            results = self._model.suggest_many(
                 documents, self.limit, self.threshold, explain=True, rules=self.rules, qualifiers=self.qualifiers
             )
             for doc, (_, suggestions) in zip(group, results, strict=True):
@@ -103,15 +104,15 @@ class Indexer:
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        self.model.save(Path(path, _MODEL_FILE))
+        self._model.save(Path(path, _MODEL_FILE))
         Path(path, _RULES_FILE).write_text(self.rules_text, encoding="utf-8")
 
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> Self:
         self._model_file, self._rules_file = str(Path(path, _MODEL_FILE)), str(Path(path, _RULES_FILE))
-        for name in ("model", "rules_text", "rules"):
+        for name in ("_model", "rules_text", "rules"):
             vars(self).pop(name, None)
         # Read now, so that the folder may go.
-        self.model, self.rules  # noqa: B018
+        self._model, self.rules  # noqa: B018
         return self
 
     def _annotated(self, doc: Doc, suggestions: "list[Suggestion]") -> Doc:
