@@ -1,12 +1,14 @@
 """Documents and suggestions as JSON, for a store that must give them back whole."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from pymarc import Field, Indicators, Leader, Record, Subfield
 
 from kvindex.documents.document import Document, Original, Subject
-from kvindex.documents.suggestion import Suggestion
+from kvindex.documents.jsonl import result_of
+from kvindex.documents.suggestion import Qualifier, Suggestion
 
 
 def pack_details(document: Document) -> str:
@@ -32,11 +34,12 @@ def unpack_document(identifier: str, text: str, packed: str) -> Document:
 
 def pack_suggestion(suggestion: Suggestion) -> dict[str, Any]:
     """Without its evidence."""
-    return {name: getattr(suggestion, name) for name in ("uri", "label", "notation", "score")}
+    return result_of(replace(suggestion, evidence=None) if suggestion.evidence else suggestion)
 
 
 def unpack_suggestion(packed: dict[str, Any]) -> Suggestion:
-    return Suggestion(**packed)
+    qualifiers = tuple(Qualifier(**each) for each in packed.get("qualifiers", ()))
+    return Suggestion(**packed | {"rules": tuple(packed.get("rules", ())), "qualifiers": qualifiers})
 
 
 def _pack_marc(record: Record) -> list[Any]:

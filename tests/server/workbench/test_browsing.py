@@ -40,3 +40,13 @@ def test_the_tools_answer_and_say_what_they_do_not_know(client):
 @pytest.fixture
 def database():
     """These pages store nothing."""
+
+
+def test_patterns_give_marked_properties_and_a_wrong_one_its_place(client):
+    form = {"patterns": "[$crop:<cereals> $yield:number]", "text": "🌾 <b>Sorghum</b> gave 12 sacks."}
+    page = client.post("/tools/patterns", data=form).text
+    assert "<mark>Sorghum</mark>&lt;/b&gt; gave <mark>12</mark>" in page
+    assert "5–24" in page
+    page = client.post("/tools/patterns", data=form | {"patterns": "rice\r\n[a }"}).text
+    assert "line 2, column 4" in page
+    assert "[a <mark>}</mark>" in page

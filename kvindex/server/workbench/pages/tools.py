@@ -1,16 +1,21 @@
-"""Pages on which to try categories and word similarity. They store nothing."""
+"""Pages on which to try categories, word similarity and patterns. They store nothing."""
 
-from typing import Any
+from itertools import pairwise
+from typing import Any, get_args
 
 from flask import abort, render_template, request
 
 from kvindex.base.errors import InputError
 from kvindex.categories.similarity import Space, known
+from kvindex.patterns.entities import Entity
+from kvindex.patterns.extraction import Merge, Patterns
+from kvindex.server.shelf import shelf
 from kvindex.server.workbench import categories
 from kvindex.server.workbench.adding import MAX_CHARACTERS
-from kvindex.server.workbench.routing import blueprint
+from kvindex.server.workbench.routing import blueprint, chosen_project
 
 _CATEGORIES, _NEAREST_WORDS, _MAX_COMPARED = 8, 15, 200
+_ENTITIES_SHOWN, _EXCERPT_CHARACTERS = 200, 600
 
 
 def text_in(field: str) -> str:
@@ -53,3 +58,32 @@ def _compared(query: str, others: list[str]) -> dict[str, Any]:
         "compared": sorted(compared, key=lambda pair: 2 if pair[1] is None else -pair[1]),
         "disciplines": space.scheme.assign(query, method="jdi"),
     }
+
+
+@blueprint.route("/tools/patterns", methods=["GET", "POST"])
+def try_patterns() -> str:
+    project, source, text = chosen_project(), text_in("patterns"), text_in("text")
+    merge: Merge = next((each for each in get_args(Merge) if each == request.form.get("merge")), "paragraph")
+    values: dict[str, Any] = {"source": source, "text": text, "merge": merge, "project": project}
+    if source.strip():
+        try:
+            patterns = Patterns.parse(source, project.vocabulary, project.lang, source="Patterns")
+            entities = patterns.extract(text, merge)
+            values |= {
+                "total": len(entities),
+                "entities": [(each, _pieces(each)) for each in entities[:_ENTITIES_SHOWN]],
+            }
+        except InputError as problem:
+            values["problem"] = problem
+    return render_template("tools/patterns.html", projects=shelf().projects, **values)
+
+
+def _pieces(entity: Entity) -> list[tuple[str, bool]]:
+    """The start of its text, cut where its values begin and end, and whether each piece is in one."""
+    shown = min(entity.end, entity.start + _EXCERPT_CHARACTERS)
+    spans = [each for each in entity.spans.values() if each != (entity.start, entity.end)] or entity.spans.values()
+    cuts = sorted({entity.start, shown, *(min(max(at, entity.start), shown) for span in spans for at in span)})
+    return [
+        (entity.text[start - entity.start : end - entity.start], any(low <= start < high for low, high in spans))
+        for start, end in pairwise(cuts)
+    ] + [("…", False)] * (shown < entity.end)

@@ -27,7 +27,7 @@ export class Desk {
 
   constructor(urls, work) {
     Object.assign(this, { urls, blind: work.blind, terms: new Terms(work), review: new Review(urls.changes, work.review) });
-    this.text = new DocumentText(byId("text"), work.text, (key) => this.choose(this.terms.get(key), false));
+    this.text = new DocumentText(byId("text"), work.text, document.querySelector("h1").title, (key) => this.choose(this.terms.get(key), false));
     this.list = new TermList(byId("terms"), this);
     this.review.addEventListener("change", () => this.draw());
     this.draw();
@@ -201,7 +201,7 @@ export class Desk {
 
   /** The next page is asked for only when every change has been stored. */
   next() {
-    if (this.review.problem?.canRetry) say("Some changes are not saved yet.");
+    if (this.review.problem) say("Some changes were not saved. See the message at the top.");
     else if (!this.review.waiting.length) byId("next").submit();
     else this.review.addEventListener("change", () => this.review.problem || this.next(), { once: true });
   }

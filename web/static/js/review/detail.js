@@ -50,7 +50,6 @@ function links(term, concept, kind, { actions, locked, browse }) {
 function fromVocabulary(term, concept, context) {
   if (concept instanceof Error) return h("p.notice.warning", {}, concept.message);
   return [
-    concept.notes.length > 0 && part("Scope note", concept.notes.map((note) => h("p", {}, note))),
     Object.keys(LINKS).map((kind) => links(term, concept, kind, context)),
     concept.synonyms.length > 0 && part("Used for", h("p.soft", {}, concept.synonyms.join("; "))),
   ];
@@ -71,6 +70,7 @@ function sections(term, concept, context) {
     term.rules.length > 0 && part("House rules", h("p", {}, term.rules.join("; "))),
     term.qualifiers.length > 0 && part("Qualifiers", h("p", {}, term.qualifiers.map((each) => `${each.kind}: ${each.value}`).join("; "))),
     choices.length > 0 && part("Chosen by", h("ul.plain", {}, choices)),
+    concept?.notes?.length > 0 && part("Scope note", concept.notes.map((note) => h("p", {}, note))),
     passages(term, context),
     expert && termExpertise(term, concept),
     concept && fromVocabulary(term, concept, context),

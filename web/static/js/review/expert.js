@@ -26,8 +26,8 @@ export function termExpertise({ evidence }, concept) {
   return [
     evidence?.features.length > 0 && features(evidence.features),
     evidence?.chain && net(evidence.chain),
-    records.length > 0 && part("Similar records that have it", h("ul.plain", {}, records.map((each) =>
-      h("li", {}, each.title || each.document_id, h("small", {}, ` ${each.similarity.toFixed(2)}`))))),
+    records.length > 0 && part("Similar records that have it", weighed(records.map((each) =>
+      [each.title || each.document_id, each.similarity, each.similarity.toFixed(2)]))),
     concept?.semantic_types?.length > 0 && part("Semantic types", h("p", {}, concept.semantic_types.join("; "))),
   ];
 }

@@ -19,7 +19,10 @@ function setUpExpertView(desk) {
     desk.draw();
   };
   box.checked = localStorage.getItem("view") === "expert";
-  box.addEventListener("change", show);
+  box.addEventListener("change", () => {
+    show();
+    if (box.checked) byId("reader").scrollTop = 0;
+  });
   show();
 }
 
@@ -59,7 +62,10 @@ function start(desk) {
     finish: () => desk.finish(),
     "finish-empty": () => desk.finish(true),
     reopen: () => desk.review.change("reopen"),
-    retry: () => desk.review.send(),
+    retry: () => {
+      desk.review.send();
+      desk.list.focus();
+    },
     skip: () => desk.next(),
     "show-history": showHistory,
   };

@@ -31,6 +31,12 @@ export class Review extends EventTarget {
 
   /** Resolves to the server's answer once the change is stored, or to null if it was refused. */
   change(action, terms) {
+    // Otherwise the next key would sweep the news of a refusal away before anyone had read it.
+    if (this.problem && !this.problem.canRetry) {
+      this.problem.changes++;
+      this.#announce();
+      return Promise.resolve(null);
+    }
     return new Promise((resolve) => {
       this.waiting.push({ body: { action, terms, token: newToken() }, resolve });
       this.send();

@@ -7,11 +7,13 @@ export function drawStatus(review, terms) {
   const [text, kind] = problem ? ["Not saved", "bad"] : waiting.length ? ["Saving…", ""] : saved.version > 0 ? ["Saved", "good"] : ["", ""];
   Object.assign(byId("saved"), { textContent: text, className: text && `badge ${kind}` });
 
+  const isNews = problem && byId("problem").hidden;
   byId("problem").hidden = !problem;
+  if (isNews && !problem.canRetry) byId("retry").focus();
   if (problem) {
     const count = problem.canRetry ? waiting.length : problem.changes;
     byId("problem-text").textContent = `${counted(count, "change")} ${count === 1 ? "was" : "were"} not saved. ${problem.message}`;
-    byId("retry").textContent = problem.canRetry ? "Try again" : "Dismiss";
+    byId("retry").textContent = problem.canRetry ? "Try again" : "Go on from here";
   }
 
   byId("undo").disabled = saved.locked || !(saved.can_undo || waiting.length);

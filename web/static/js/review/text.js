@@ -4,7 +4,7 @@ import { fill, h } from "../dom.js";
 
 // The browser lays out only the blocks in view, which is what keeps a book smooth.
 const BLOCK_UNITS = 4000;
-const CONTEXT_UNITS = 70;
+const CONTEXT_UNITS = 55;
 
 /** The server counts code points, and JavaScript UTF-16 units, of which an emoji or a rare ideograph has two. */
 function unitCounter(text) {
@@ -27,14 +27,23 @@ function blockEnd(text, start) {
   return gap && ahead.length === BLOCK_UNITS ? start + BLOCK_UNITS + gap.index + gap[0].length : text.length;
 }
 
+/** Joins the lines that a PDF or an old editor broke in mid-sentence. The length stays the same, and so the offsets. */
+const reflowed = (text) =>
+  text
+    .replace(/(?<=\p{L}-)\r?\n(?=\p{Ll})/gu, (end) => "\u200B".repeat(end.length))
+    .replace(/(?<=[^\r\n]{30})\r?\n(?=\p{Ll})|(?<=[^\r\n]{60}[\p{Ll},] ?)(?<!^.{0,300})\r?\n(?=\p{L})/gu, (end) => " ".repeat(end.length));
+
 export class DocumentText {
   #blocks = [];
 
-  constructor(element, text, choose) {
+  constructor(element, original, title, choose) {
+    const text = reflowed(original);
     Object.assign(this, { element, text, units: unitCounter(text) });
+    const heading = /^\s*(.{1,300})\r?\n\s*\n/.exec(text);
     for (let start = 0, end; start < text.length; start = end) {
-      end = blockEnd(text, start);
-      this.#blocks.push({ start, end, element: h("div.block"), drawn: null });
+      const isTitle = !start && heading?.[1].trim() === title;
+      end = isTitle ? heading[0].length : blockEnd(text, start);
+      this.#blocks.push({ start, end, element: h(isTitle ? "div.block.title" : "div.block"), drawn: null });
     }
     fill(element, this.#blocks.map((block) => block.element));
     element.addEventListener("click", ({ target }) => target.dataset.key && getSelection().isCollapsed && choose(target.dataset.key));
