@@ -39,7 +39,8 @@ def pack_suggestion(suggestion: Suggestion) -> dict[str, Any]:
 
 def unpack_suggestion(packed: dict[str, Any]) -> Suggestion:
     qualifiers = tuple(Qualifier(**each) for each in packed.get("qualifiers", ()))
-    return Suggestion(**packed | {"rules": tuple(packed.get("rules", ())), "qualifiers": qualifiers})
+    heading = packed["uri"], packed["label"], packed["notation"]
+    return Suggestion(*heading, packed["score"], rules=tuple(packed.get("rules", ())), qualifiers=qualifiers)
 
 
 def _pack_marc(record: Record) -> list[Any]:
