@@ -17,7 +17,7 @@ def test_marks_fall_on_the_right_words_and_text_stays_text(server, visit, paste)
         "𠮷🌾 <img src=x onerror=alert(1)> rice.\n\n" + "👩‍🌾 Nothing to see here at all.\n" * 400 + "🌊🌊 Rice again."
     )
     paste(page, text)
-    expect(page.locator("#text mark.chosen")).to_have_text(["rice", "Rice"])
+    expect(page.locator("#text mark.chosen")).to_have_text(["rice"])
     assert page.locator("#text").text_content() == text
     page.keyboard.press("n")
     expect(page.locator("mark.current")).to_have_text("Rice")

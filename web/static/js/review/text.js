@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 
-// The browser lays out only the blocks in view, which is what keeps a book smooth.
+// The browser lays out only the blocks in view, and only those near it are marked, which is what keeps a book smooth.
 const BLOCK_UNITS = 4000;
 const CONTEXT_UNITS = 55;
 
@@ -33,8 +33,11 @@ const reflowed = (text) =>
     .replace(/(?<=\p{L}-)\r?\n(?=\p{Ll})/gu, (end) => "\u200B".repeat(end.length))
     .replace(/(?<=[^\r\n]{30})\r?\n(?=\p{Ll})|(?<=[^\r\n]{60}[\p{Ll},] ?)(?<!^.{0,300})\r?\n(?=\p{L})/gu, (end) => " ".repeat(end.length));
 
+const overlap = (one, other) => one.start < other.end && one.end > other.start;
+
 export class DocumentText {
   #blocks = [];
+  #spans = [];
 
   constructor(element, original, title, choose) {
     const text = reflowed(original);
@@ -43,17 +46,24 @@ export class DocumentText {
     for (let start = 0, end; start < text.length; start = end) {
       const isTitle = !start && heading?.[1].trim() === title;
       end = isTitle ? heading[0].length : blockEnd(text, start);
-      this.#blocks.push({ start, end, element: h(isTitle ? "div.block.title" : "div.block"), drawn: null });
+      this.#blocks.push({ start, end, element: h(isTitle ? "div.block.title" : "div.block"), drawn: "[]" });
     }
-    fill(element, this.#blocks.map((block) => block.element));
+    fill(element, this.#blocks.map((block) => fill(block.element, text.slice(block.start, block.end))));
     element.addEventListener("click", ({ target }) => target.dataset.key && getSelection().isCollapsed && choose(target.dataset.key));
+
+    const notice = (entries) => {
+      for (const { target, isIntersecting } of entries) this.#blocks.find((each) => each.element === target).isNear = isIntersecting;
+      this.#drawNear();
+    };
+    const observer = new IntersectionObserver(notice, { root: element.parentElement, rootMargin: "100% 0px" });
+    for (const block of this.#blocks) observer.observe(block.element);
   }
 
   /** Marks all the chosen term's passages, and where the text names the other terms that are still in play. */
   mark(terms, chosen) {
     const inPlay = (term) => term.verdict === "accepted" || (term.group !== "unlikely" && term.verdict !== "rejected");
     const named = terms.filter((term) => term !== chosen && term.evidence?.occurrences && inPlay(term));
-    const spans = [chosen, ...named].flatMap((term) =>
+    this.#spans = [chosen, ...named].flatMap((term) =>
       (term?.evidence?.passages ?? []).map(({ start, end }, number) => ({
         start: this.units(start),
         end: this.units(end),
@@ -62,12 +72,15 @@ export class DocumentText {
         number,
       })),
     );
-    for (const block of this.#blocks) {
-      this.#draw(block, spans.filter((span) => span.start < block.end && span.end > block.start));
-    }
+    this.#drawNear();
   }
 
-  #draw(block, spans) {
+  #drawNear() {
+    for (const block of this.#blocks) if (block.isNear) this.#draw(block);
+  }
+
+  #draw(block) {
+    const spans = this.#spans.filter((span) => overlap(span, block));
     const signature = JSON.stringify(spans);
     if (block.drawn === signature) return;
     block.drawn = signature;
@@ -76,7 +89,7 @@ export class DocumentText {
     const pieces = cuts.slice(1).map((end, at) => {
       const piece = this.text.slice(cuts[at], end);
       // Where passages overlap, the first wins: the chosen term's, then the best term's.
-      const span = spans.find((each) => each.start < end && each.end > cuts[at]);
+      const span = spans.find((each) => overlap(each, { start: cuts[at], end }));
       return span ? h(`mark.${span.kind}`, { "data-key": span.key, "data-number": span.number }, piece) : piece;
     });
     fill(block.element, pieces);
@@ -84,8 +97,10 @@ export class DocumentText {
 
   /** Brings one of the chosen term's passages into view. */
   reveal(number) {
+    const span = this.#spans.find((each) => each.kind === "chosen" && each.number === number);
+    for (const block of this.#blocks) if (span && overlap(span, block)) this.#draw(block);
     for (const mark of this.element.querySelectorAll("mark.current")) mark.classList.remove("current");
-    const marks = this.element.querySelectorAll(`mark.chosen[data-number="${number}"]`);
+    const marks = this.element.querySelectorAll(`mark.chosen[data-key="${CSS.escape(span?.key)}"][data-number="${number}"]`);
     for (const mark of marks) mark.classList.add("current");
     if (!marks.length) return;
     const [place, frame] = [marks[0], this.element.parentElement].map((each) => each.getBoundingClientRect());
