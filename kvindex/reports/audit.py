@@ -23,6 +23,8 @@ from kvindex.reports.suspicion import Suspicion, omission_chances
 from kvindex.reports.unbiased import unbiased_models
 
 DEFAULT_THRESHOLD = 0.5
+# An indexer who has the text in view can dismiss a doubt at a glance, so it pays to raise more.
+DOUBT_THRESHOLD = 0.1
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Judgement(NamedTuple):
     uri: str
     score: float  # the probability that an indexer would assign the term
     evidence: Evidence
-    doubts: list[str]  # the reasons against it, if it is a likely blooper
+    doubts: list[str]  # the reasons against it, if it may be a blooper
 
 
 def judge(model: Model, document: Document, concepts: list[int]) -> list[Judgement]:
@@ -89,7 +91,7 @@ def judge(model: Model, document: Document, concepts: list[int]) -> list[Judgeme
     judgements = []
     for pair in assigned.tolist():
         uri, evidence = model.vocabulary.uris[verdict.candidates.pairs.concept[pair]], explainer.evidence(pair)
-        doubts = list(_against(evidence, verdict, pair)) if verdict.mistake[pair] >= DEFAULT_THRESHOLD else []
+        doubts = list(_against(evidence, verdict, pair)) if verdict.mistake[pair] >= DOUBT_THRESHOLD else []
         judgements.append(Judgement(uri, round(float(verdict.probability[pair]), 4), evidence, doubts))
     return judgements
 

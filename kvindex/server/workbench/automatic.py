@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import ColumnElement, and_, select, update
+from sqlalchemy import select, update
 
 from kvindex.base.arrays import Array
 from kvindex.reports.output.wording import counted
@@ -45,14 +45,11 @@ def threshold_for(scores: Array, precision: float) -> float | None:
     return float(values[enough[-1]]) if len(enough) else None
 
 
-def _untouched(collection: Collection) -> ColumnElement[bool]:
-    return and_(Item.collection_id == collection.id, Item.id.not_in(select(Review.document_id)))
-
-
 def plan(collection: Collection, precision: float, sample_share: float) -> Plan | None:
     """For the documents that nobody has begun or been assigned."""
     query = select(Item.id, Content.suggestions).join(Content)
-    rows = db().execute(query.where(_untouched(collection), Item.id.not_in(select(Assignment.document_id)))).all()
+    untouched = [Item.id.not_in(select(table.document_id)) for table in (Review, Assignment)]
+    rows = db().execute(query.where(Item.collection_id == collection.id, *untouched)).all()
     owners = np.array([number for number, suggestions in rows for _ in suggestions], int)
     scores = np.array([each["score"] for _, suggestions in rows for each in suggestions], float)
     if (threshold := threshold_for(scores, precision)) is None:
@@ -71,7 +68,7 @@ def carry_out(collection: Collection, chosen: Plan) -> None:
 
 
 def withdraw(collection: Collection) -> None:
-    db().execute(update(Item).where(_untouched(collection)).values(threshold=None, sampled=False))
+    db().execute(update(Item).where(Item.collection_id == collection.id).values(threshold=None, sampled=False))
 
 
 def check(collection: Collection) -> Check:

@@ -5,7 +5,7 @@ from functools import cache
 from kvindex.categories.scheme import Scheme
 from kvindex.text.languages import primary_code
 
-SCHEMES = {"jd": "Disciplines (JDs)", "st": "Semantic types"}
+SCHEMES = {"jd": "MEDLINE disciplines (JDs)", "st": "Semantic types"}
 
 
 @cache

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from sqlalchemy import ColumnElement, or_, select, true
+from sqlalchemy import ColumnElement, and_, or_, select, true
 
 from kvindex.batch.outputs import Output, SubjectFileOutput, stream_output
 from kvindex.documents.document import Document
@@ -15,9 +15,9 @@ from kvindex.documents.suggestion import Suggestion
 from kvindex.documents.writers import Terms, Writer, writer_for
 from kvindex.server.access import current_user
 from kvindex.server.project import Project
-from kvindex.server.store.collections import Item
+from kvindex.server.store.collections import Collection, Item
 from kvindex.server.store.database import db
-from kvindex.server.store.reviewed import IS_REVIEWED, with_reviews
+from kvindex.server.store.reviewed import with_reviews
 from kvindex.server.store.reviews import ACCEPTED, Review, Term, agreed, by_indexers, counting
 from kvindex.server.workbench.concepts import number_of
 from kvindex.server.workbench.record_terms import brought_in_line, without
@@ -48,20 +48,21 @@ SCOPES = {
 }
 
 
-def in_scope(scope: str) -> ColumnElement[bool]:
+def in_scope(collection: Collection, scope: str) -> ColumnElement[bool]:
     own = select(Review.document_id).where(Review.user_id == current_user().id, ~Review.is_sign_off)
-    return {
-        "done": or_(IS_REVIEWED, Item.threshold.is_not(None)),
+    wanted = {
+        "done": or_(Item.signed, Item.finished >= collection.reviews_wanted, Item.threshold.is_not(None)),
         "signed": Item.signed.expression,
         "all": true(),
         "own": Item.id.in_(own.where(Review.finished.is_not(None))),
-    }[scope]
+    }
+    return and_(Item.collection_id == collection.id, wanted[scope])
 
 
 def results(
-    project: Project, which: ColumnElement[bool], scope: str, is_blind: bool
+    project: Project, collection: Collection, scope: str, is_blind: bool
 ) -> Iterator[tuple[Document, list[Suggestion]]]:
-    for item, reviews in with_reviews(db(), which, in_scope(scope)):
+    for item, reviews in with_reviews(db(), in_scope(collection, scope)):
         document = item.document
         if scope == "own":
             reviews = [each for each in by_indexers(reviews) if each.user_id == current_user().id]

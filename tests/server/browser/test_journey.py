@@ -49,6 +49,7 @@ def test_from_upload_through_two_indexers_to_a_new_model(serve, visit, collect, 
     expect(ada.get_by_text("No other document is waiting for your review.")).to_be_visible()
 
     ada.get_by_role("button", name="Export").click()
+    ada.get_by_label("My own terms").check()
     with ada.expect_download() as download:
         ada.get_by_role("button", name="Download").click()
     assert download.value.suggested_filename == "Spring-intake.csv"

@@ -53,6 +53,22 @@ def test_a_dropped_file_opens_at_once(server, visit):
     expect(page.locator("#text")).to_have_text(TEXT)
 
 
+def test_the_browser_stays_in_its_vocabulary_and_rules_show_with_their_qualifiers(
+    serve, visit, paste, turtle, demo, write
+):
+    bees = turtle(':bees a skos:Concept ; skos:prefLabel "bees"@en ; skos:altLabel "Apis"@en .')
+    Model.untrained(demo).save(first := bees.with_name("first.kvx"))
+    Model.untrained(Vocabulary.load(bees)).save(second := bees.with_name("second.kvx"))
+    rules = write("house.rules", "force <floods> if deluge")
+    page = visit(serve("--jobs", "1", "--model", first, "--model", second, "--rules", rules), "Ada")
+    paste(page, "A severe deluge. Large stocks of rice.")
+    expect(page.locator(".term .notes")).to_have_text(["severeRule: force <floods> if deluge"])
+    expect(page.locator("#detail")).to_contain_text("severity: severe")
+    page.goto("/vocabulary?project=second")
+    page.get_by_label("Search").press_sequentially("api\n")
+    expect(page.get_by_role("heading", level=1)).to_have_text("bees")
+
+
 def test_what_was_shown_as_saved_survives_a_kill_and_the_rest_is_shown_as_unsaved(serve, visit, paste, write):
     mesh = write("mesh.bin", "*NEWRECORD\nRECTYPE = D\nMH = Asthma\nAQ = DT DI\nUI = D001249\n")
     Model.untrained(Vocabulary.load(mesh)).save(model := mesh.with_suffix(".kvx"))

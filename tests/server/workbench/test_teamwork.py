@@ -52,6 +52,7 @@ def test_a_sign_off_starts_from_agreement_and_outranks_and_locks_the_reviews(app
     [document] = ada.upload(collection, [("a.txt", rice)])
     ada.index(document, "rice", "floods")
     assert (ada.next(collection), bo.next(collection), ada.next(collection, sign_off="")) == (None, document, None)
+    ada.get(f"{collection}/export", 303, format="csv")
     early = ada.work(document, sign_off=1)["review"]["version"]
     bo.index(document, "rice", "cereals")
     ada.change(document, "finish", sign_off=True, version=early, status=409)

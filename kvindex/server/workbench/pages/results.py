@@ -36,14 +36,17 @@ def export(number: int) -> Response:
         )
     if scope != "own":
         rights.require_sight(collection)
-    project, here = project_of(collection), Item.collection_id == number
-    if not queue.count(db(), here, exporting.in_scope(scope)):
+    project = project_of(collection)
+    if not queue.count(db(), exporting.in_scope(collection, scope)):
         flash(f"There is nothing to export yet under “{exporting.SCOPES[scope][0]}”.", "warning")
         return go_to(collection)
     stream = TemporaryFile()  # noqa: SIM115  (the response closes it)
     try:
         exporting.write(
-            stream, format_name, project, exporting.results(project, here, scope, not rights.may_compare(collection))
+            stream,
+            format_name,
+            project,
+            exporting.results(project, collection, scope, not rights.may_compare(collection)),
         )
     except InputError as problem:
         stream.close()

@@ -1,6 +1,6 @@
 """The review page, and the JSON that it loads and saves."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from flask import abort, render_template, request
@@ -66,13 +66,16 @@ def work(number: int) -> dict[str, Any]:
 
 def _suggestions(sitting: Sitting) -> list[dict[str, Any]]:
     """By the model that is in use now: the terms that it would give, and the next best."""
-    likely = sitting.project.suggest(sitting.document)
+    project, document = sitting.project, sitting.document
+    likely = project.suggest(document, qualifiers=project.rules is not None)
+    # The shipped qualifiers are a radiologist's: "site: central" for Central Asia helps nobody who did not ask for it.
+    if project.rules and not project.rules.policy(project.model.matcher).qualifiers:
+        likely = [each if each.rules else replace(each, qualifiers=()) for each in likely]
     given = {each.uri for each in likely}
-    more = sitting.project.suggest(sitting.document, len(likely) + _LESS_LIKELY, _LEAST_SCORE)
-    return [
-        asdict(each) | {"likely": each.uri in given}
-        for each in likely + [each for each in more if each.uri not in given]
+    more = [
+        each for each in project.suggest(document, len(likely) + _LESS_LIKELY, _LEAST_SCORE) if each.uri not in given
     ]
+    return [asdict(each) | {"likely": each.uri in given} for each in likely + more]
 
 
 @blueprint.post("/work/documents/<int:number>/changes")

@@ -37,8 +37,10 @@ export function askReplacement(term, concept, replace) {
 export function askSubheadings(term, concept, toggle) {
   const choices = () =>
     concept.subheadings.map(({ name, code }) => ({ label: name, code, note: code, chosen: term.decision?.subheadings.includes(name) ?? false }));
-  ask(`Subheadings of “${term.label}”`, "Enter attaches or removes one. Escape closes.", choices, (choice, at) => {
+  const title = () => [term.label, ...(term.decision?.subheadings ?? [])].join(" / ");
+  ask(title(), "Enter attaches or removes a subheading.", choices, (choice, at) => {
     toggle(choice.label);
+    byId("ask-title").textContent = title();
     if (picker.input.value) picker.clear();
     else picker.refresh(at);
   });
