@@ -9,7 +9,7 @@ import numpy as np
 
 from kvindex.base.arrays import Array
 from kvindex.documents.document import Document
-from kvindex.documents.suggestion import Evidence, Suggestion
+from kvindex.documents.suggestion import Evidence, Qualifier, Suggestion
 from kvindex.matching.batch import Batch
 from kvindex.matching.pairs import Pairs
 from kvindex.model.explaining import MAX_PASSAGES, Explainer
@@ -17,7 +17,7 @@ from kvindex.patterns.allowance import Allowance
 from kvindex.patterns.hearing import Hearing
 from kvindex.patterns.qualifiers import Qualifying
 from kvindex.patterns.rules import Rules
-from kvindex.patterns.verdict import Term, Terms
+from kvindex.patterns.verdict import Verdict
 from kvindex.ranking.selection import Selection
 
 if TYPE_CHECKING:
@@ -32,35 +32,43 @@ def suggest_under_rules(
     candidates, scores = model.score(documents)
     batch = candidates.batch
     hearing = Hearing(policy, batch, Allowance(rules.seconds))
-    decided = hearing.decide(candidates.pairs, scores.astype(float).round(4), selection, model.exhaustivity.missed)
+    verdicts = hearing.decide(candidates.pairs, scores.astype(float).round(4), selection, model.exhaustivity.missed)
     qualifying = Qualifying(batch, policy, hearing.judge.scan) if qualify else None
     explainer, pairs = None, list[dict[int, int]]()
     if explain:
-        pairs = [_pairs_of(terms, candidates.pairs, document) for document, terms in enumerate(decided)]
+        pairs = [_pairs_of(verdict, candidates.pairs, document) for document, verdict in enumerate(verdicts)]
         chosen: list[Array] = [np.array(list(own.values()), np.int64) for own in pairs]
         explainer = Explainer(candidates, model.sources, model.ranker, model.lang, chosen)
 
-    def suggestion(document: int, concept: int, term: Term) -> Suggestion:
-        heading, names = batch.vocabulary.heading(concept, model.lang), tuple(rule.name for rule in term.rules)
-        if not (explainer or qualifying):
-            return Suggestion(*heading, term.score, rules=names)
-        grounds = [span for rule in term.rules if rule.action == "force" for span in hearing.grounds(rule, document)]
-        evidence = None
+    def details(document: int, concept: int) -> tuple[Evidence | None, tuple[Qualifier, ...]]:
+        verdict, evidence = verdicts[document], None
+        forcing = [rule for rule in verdict.rules.get(concept, ()) if rule.action == "force"]
+        grounds = [span for rule in forcing for span in hearing.grounds(rule, document)]
         if explainer:
             pair = pairs[document].get(concept)
             evidence = Evidence(0, [], None, [], []) if pair is None else explainer.evidence(pair)
             passages = [explainer.passage(start, end - 1, "rule") for start, end in grounds[:MAX_PASSAGES]]
-            evidence = replace(evidence, passages=[*evidence.passages, *passages])
-        labels = [span for each in {concept, term.source} for span in _mentions(batch, document, each)]
-        qualifiers = qualifying.of(concept, labels, grounds) if qualifying else ()
-        return Suggestion(*heading, term.score, evidence, rules=names, qualifiers=qualifiers)
+            evidence = replace(evidence, passages=[*evidence.passages, *passages]) if passages else evidence
+        if not qualifying:
+            return evidence, ()
+        own = {concept, verdict.sources.get(concept, concept)}
+        return evidence, qualifying.of(
+            concept, [span for each in own for span in _mentions(batch, document, each)], grounds
+        )
 
-    return [[suggestion(document, *each) for each in terms.items()] for document, terms in enumerate(decided)]
+    results, heading, lang = [], model.vocabulary.heading, model.lang
+    for document, verdict in enumerate(verdicts):
+        results.append(suggestions := list[Suggestion]())
+        for concept, score in verdict.terms.items():
+            names = tuple([rule.name for rule in verdict.rules[concept]]) if concept in verdict.rules else ()
+            evidence, qualifiers = details(document, concept) if explain or qualify else (None, ())
+            suggestions.append(Suggestion(*heading(concept, lang), score, evidence, rules=names, qualifiers=qualifiers))
+    return results
 
 
-def _pairs_of(terms: Terms, pairs: Pairs, document: int) -> dict[int, int]:
+def _pairs_of(verdict: Verdict, pairs: Pairs, document: int) -> dict[int, int]:
     """The pair that explains each term. A forced term that was no candidate has none."""
-    places = {concept: _place(pairs, document, term.source) for concept, term in terms.items()}
+    places = {concept: _place(pairs, document, verdict.sources.get(concept, concept)) for concept in verdict.terms}
     return {concept: place for concept, place in places.items() if place is not None}
 
 

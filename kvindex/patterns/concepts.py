@@ -29,6 +29,16 @@ def reachable(links: Sparse, concepts: list[int]) -> frozenset[int]:
     return frozenset(reached)
 
 
+class Ancestors(dict[int, frozenset[int]]):
+    """Each concept's, worked out when first asked for."""
+
+    def __init__(self, broader: Sparse) -> None:
+        self._broader = broader
+
+    def __missing__(self, concept: int) -> frozenset[int]:
+        return self.setdefault(concept, reachable(self._broader, [concept]) - {concept})
+
+
 def resolve(names: list[ConceptName], matcher: Matcher, allowance: Allowance) -> dict[ConceptName, frozenset[int]]:
     """The concepts that each name stands for. Unknown and ambiguous names are left out."""
     vocabulary, resolved = matcher.vocabulary, {}

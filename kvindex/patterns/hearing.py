@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from kvindex.patterns.conditions import Judge
 from kvindex.patterns.policy import Directive, Policy
 from kvindex.patterns.scan import Scan
 from kvindex.patterns.syntax import Suggested
-from kvindex.patterns.verdict import Arbiter, Fired, Firing, Terms
+from kvindex.patterns.verdict import Case, Fired, Firing, Verdict
 from kvindex.ranking.selection import Selection
 
 
@@ -25,37 +26,37 @@ class Hearing:
         self._policy, self._batch, self._allowance = policy, batch, allowance
         self.judge = Judge(Scan(policy.dictionary, batch.tokens, batch, allowance), batch.documents)
         self._fired: list[Fired] = [{} for _ in batch.documents]
-        self._terms: list[Terms] = [{} for _ in batch.documents]
+        self._verdicts: list[Verdict] = []
         self._holders = defaultdict[int, set[int]](set)  # concept -> the documents that have it
         self._grounds: dict[Directive, dict[int, list[tuple[int, int]]]] = {}
 
-    def decide(self, pairs: Pairs, scores: Array, selection: Selection, missed: float) -> list[Terms]:
-        policy, order = self._policy, descending_order(pairs.document, scores)
-        arbiter = Arbiter(policy, self._batch, selection, missed, *map(policy.with_action, ("specific", "ordered")))
+    def decide(self, pairs: Pairs, scores: Array, selection: Selection, missed: float) -> list[Verdict]:
+        case, order = Case(self._policy, self._batch, selection, missed), descending_order(pairs.document, scores)
         concepts, scores, offsets = pairs.concept[order], scores[order], pairs.offsets.tolist()
-        late = [rule for rule in policy.directives if rule.reads_suggestions]
 
-        def settle(document: int) -> None:
-            own, before = slice(offsets[document], offsets[document + 1]), self._terms[document]
-            self._allowance.spend(100 + len(self._fired[document]))
-            self._terms[document] = terms = arbiter.decide(document, concepts[own], scores[own], self._fired[document])
-            self._allowance.hold(max(len(terms) - len(before), 0))
-            if late:
-                for concept in before:
-                    self._holders[concept].discard(document)
-                for concept in terms:
-                    self._holders[concept].add(document)
+        def settle(document: int) -> Verdict:
+            own, fired = slice(offsets[document], offsets[document + 1]), self._fired[document]
+            verdict = Verdict(case, document, concepts[own], scores[own], fired)
+            self._allowance.spend(100 + len(fired))
+            self._allowance.hold(len(verdict.terms))
+            return verdict
 
-        for rule in policy.directives:
+        for rule in self._policy.directives:
             if not rule.reads_suggestions and (rule.condition or rule.action == "force"):
                 self._fire(rule)
-        for document in range(len(self._terms)):
-            settle(document)
+        self._verdicts = [settle(document) for document in range(len(self._fired))]
+        late = [rule for rule in self._policy.directives if rule.reads_suggestions]
+        for document, verdict in enumerate(self._verdicts if late else []):
+            for concept in verdict.terms:
+                self._holders[concept].add(document)
         for rule in late:
             for document in self._fire(rule):
-                if rule.action != "forbid" or not rule.targets.isdisjoint(self._terms[document]):
-                    settle(document)
-        return self._terms
+                before = self._verdicts[document].terms
+                if rule.action != "forbid" or not rule.targets.isdisjoint(before):
+                    self._verdicts[document] = verdict = settle(document)
+                    for concept in before.keys() ^ verdict.terms.keys():
+                        self._holders[concept] ^= {document}
+        return self._verdicts
 
     def grounds(self, rule: Directive, document: int) -> list[tuple[int, int]]:
         """The runs of tokens that made a rule hold."""
@@ -85,9 +86,9 @@ class Hearing:
 
     def _suggested(self, rule: Directive, condition: Suggested) -> Array:
         if not condition.concept:
-            return np.array([not rule.targets.issuperset(terms) for terms in self._terms], bool)
-        holds = np.zeros(len(self._terms), bool)
-        for concept in self._policy.concepts[condition.concept].intersection(self._holders):
+            return np.array([not rule.targets.issuperset(each.terms) for each in self._verdicts], bool)
+        holds = np.zeros(len(self._verdicts), bool)
+        for concept in self._holders.keys() & self._policy.concepts[condition.concept]:
             holds[list(self._holders[concept])] = True
         return holds
 
@@ -97,4 +98,5 @@ class Hearing:
         batch, mentions = self._batch, self._batch.mentions
         sure = mentions.exact & ~mentions.covered & ~mentions.outmatched & ((mention_stances(batch) & NEGATED) == 0)
         pairs = Pairs(batch.found.keys[batch.total(sure) > 0], batch.shape)
-        return [each.tolist() for each in np.split(pairs.concept, pairs.offsets[1:-1])]
+        concepts = pairs.concept.tolist()
+        return [concepts[start:end] for start, end in pairwise(pairs.offsets.tolist())]

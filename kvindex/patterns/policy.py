@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 from kvindex.matching.matcher import Matcher
 from kvindex.patterns.allowance import Allowance
+from kvindex.patterns.concepts import Ancestors
 from kvindex.patterns.dictionary import Dictionary
 from kvindex.patterns.syntax import (
     AllOf,
@@ -45,7 +46,7 @@ class Policy:
     qualifiers: list[QualifierRule]
     concepts: Mapping[ConceptName, frozenset[int]]
     dictionary: Dictionary
-    ancestors: dict[int, frozenset[int]] = field(default_factory=dict)  # filled as they are needed
+    ancestors: Ancestors
 
     @classmethod
     def of(
@@ -62,6 +63,7 @@ class Policy:
             [each for each in statements if isinstance(each, QualifierRule)],
             concepts,
             Dictionary.of(map(_root, statements), matcher.language, concepts, len(matcher.vocabulary), allowance),
+            Ancestors(matcher.vocabulary.broader),
         )
 
     @cached_property
@@ -73,12 +75,20 @@ class Policy:
     def moving(self) -> dict[int, list[Directive]]:
         return self._by_target("first", "last", "before")
 
-    def with_action(self, action: str) -> list[Directive]:
+    @cached_property
+    def ordering(self) -> list[Directive]:
+        return self._with_action("ordered")
+
+    @cached_property
+    def specific(self) -> list[Directive]:
+        return self._with_action("specific")
+
+    def _with_action(self, action: str) -> list[Directive]:
         return [each for each in self.directives if each.action == action]
 
     def _by_target(self, *actions: str) -> dict[int, list[Directive]]:
         table = defaultdict(list)
-        for directive in (each for action in actions for each in self.with_action(action)):
+        for directive in (each for action in actions for each in self._with_action(action)):
             for concept in directive.targets:
                 table[concept].append(directive)
         return dict(table)

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from kvindex.base.arrays import Array, offsets_of
+from kvindex.base.arrays import Array, expand
 from kvindex.base.hash_index import number_distinct
 from kvindex.patterns.allowance import Allowance
 from kvindex.patterns.layout import SIGNS_AFTER, SIGNS_BEFORE
 from kvindex.patterns.regexps import compiled
-from kvindex.text.characters import NEWLINE, SPACE, code_points, hash_spans, roles_of, texts_of
+from kvindex.text.characters import NEWLINE, SPACE, code_points, hash_spans, roles_of
 from kvindex.text.tokens import SENTENCE, Tokens
 
 _MAX_TOKENS = 8  # in a word such as 2.5mg/kg/day
@@ -58,10 +58,15 @@ class Shapes:
         example = np.zeros(len(tokens.words.stem), np.int64)
         example[tokens.word] = single
         first, last = np.append(tokens.start[example], first[examples]), np.append(tokens.end[example], last[examples])
-        texts = texts_of(tokens.codes, first, np.minimum(last, first + _MAX_CHARACTERS))
-        lines = [text.replace("\n", "").encode(errors="replace") for text in texts]
-        parts = (lines[at : at + _LINES_AT_A_TIME] for at in range(0, len(lines), _LINES_AT_A_TIME))
-        blocks = [(b"\n".join(part), offsets_of([len(each) + 1 for each in part])) for part in parts]
+        last = np.minimum(last, first + _MAX_CHARACTERS)
+        codes = tokens.codes[expand(first, last + 1)[1]]
+        # A word that was hyphenated at a line's end must still be one line.
+        codes[codes == ord("\n")] = ord("\r")
+        codes[np.cumsum(last + 1 - first) - 1] = ord("\n")
+        data = codes.tobytes().decode("utf-32-le").encode()
+        offsets = np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1)
+        parts = (offsets[at : at + _LINES_AT_A_TIME + 1] for at in range(0, len(first), _LINES_AT_A_TIME))
+        blocks = [(data[part[0] : part[-1] - 1], part - part[0]) for part in parts]
         line = np.append(tokens.word, len(example) + compound)
         return np.append(single, start), np.append(single + 1, end), line, blocks
 

@@ -1,28 +1,20 @@
 """One document's terms, given its ranking and the rules that hold for it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from kvindex.base.arrays import Array
 from kvindex.matching.batch import Batch
-from kvindex.patterns.concepts import reachable
 from kvindex.patterns.policy import Directive, Policy
+from kvindex.patterns.reordering import reordered
 from kvindex.ranking.selection import MIN_CHOSEN_SCORE, Selection, best_count
 
 FORCED_SCORE = 1.0
 
-
-class Term(NamedTuple):
-    score: float
-    source: int  # the concept whose evidence stands for it: itself, or the one that it replaced
-    rules: tuple[Directive, ...] = ()
-    forced: bool = False
-
-
-Terms = dict[int, Term]  # by concept, best first
+_Scores = dict[int, float]  # by concept, best first
 
 
 class Firing(NamedTuple):
@@ -33,159 +25,131 @@ class Firing(NamedTuple):
 Fired = dict[Directive, Firing | None]  # the rules whose conditions hold for a document
 
 
-@dataclass(frozen=True, eq=False)
-class Arbiter:
-    """The steps are: force, forbid and replace, choose, reorder, and cut to the limit."""
+class Case(NamedTuple):
+    """What all the documents of a batch share."""
 
     policy: Policy
     batch: Batch
     selection: Selection
     missed: float
-    specific: list[Directive]
-    ordering: list[Directive]
 
-    def decide(self, document: int, concepts: Array, scores: Array, fired: Fired) -> Terms:
-        """`concepts` and `scores` are the ranking."""
-        limit, threshold = self.selection.limit, self.selection.threshold
+
+class Verdict:
+    """The steps are: forbid and replace, choose, force, reorder, and cut to the limit."""
+
+    def __init__(self, case: Case, document: int, concepts: Array, scores: Array, fired: Fired) -> None:
+        """`concepts` and `scores` are the model's ranking."""
+        self._case, self._policy, self._fired = case, case.policy, fired
+        self.rules: dict[int, tuple[Directive, ...]] = {}  # that touched each concept
+        self.sources: dict[int, int] = {}  # for a replacement, the concept whose evidence stands for it
+        limit, threshold = case.selection.limit, case.selection.threshold
         likely = int(np.count_nonzero(scores >= (MIN_CHOSEN_SCORE if threshold is None else threshold)))
-        fills_limit = limit is not None and threshold is None
+        wanted = (limit or 0) if threshold is None else 0
         # The tail of the ranking is read only if the rules have used up its head.
-        for depth in (max(likely, 2 * (limit or 0) + 5) if fills_limit else likely, len(scores)):
-            head = concepts[:depth].tolist()
-            pool = self._permitted(dict(zip(head, map(Term, scores[:depth].tolist(), head), strict=True)), fired)
+        for depth in (max(likely, 3 * wanted), len(scores)):
+            pool = self._permitted(dict(zip(concepts[:depth].tolist(), scores[:depth].tolist(), strict=True)))
             if limit is None and threshold is None:
-                falling = np.array([term.score for term in pool.values()])
-                pool = dict(list(pool.items())[: best_count(falling, self.missed + float(scores[depth:].sum()))])
-            terms = self._cut(self._reordered(document, self._with_forced(pool, concepts, fired), fired), fired)
-            if not fills_limit or len(terms) >= (limit or 0) or depth >= len(scores):
+                count = best_count(np.array([*pool.values()]), case.missed + float(scores[depth:].sum()))
+                pool = dict(islice(pool.items(), count))
+            self._forced = self._force(concepts)
+            self.terms = self._cut(self._reordered(self._forced | pool | self._forced, document))
+            if len(self.terms) >= wanted or depth >= len(scores):
                 break
-        return terms
 
-    def _permitted(self, terms: Terms, fired: Fired) -> Terms:
-        removing = self.policy.removing
-        if removing.keys().isdisjoint(terms):
+    def _holding(self, rules: Iterable[Directive]) -> list[Directive]:
+        return [rule for rule in rules if rule.condition is None or rule in self._fired]
+
+    def _touch(self, concept: int, rules: Iterable[Directive]) -> None:
+        self.rules[concept] = tuple(dict.fromkeys([*self.rules.get(concept, ()), *rules]))
+
+    def _permitted(self, terms: _Scores) -> _Scores:
+        removing = self._policy.removing
+        if not (affected := {each for each in removing.keys() & terms.keys() if self._holding(removing[each])}):
             return terms
-        permitted: Terms = {}
-        for concept, term in terms.items():
-            if concept not in removing and concept not in permitted:
-                permitted[concept] = term
+        permitted: _Scores = {}
+        for concept, score in terms.items():
+            if concept not in affected:
+                permitted.setdefault(concept, score)
                 continue
-            for successor, rules in self._successors(concept, fired):
-                kept = permitted.get(successor, term)
-                permitted[successor] = kept._replace(rules=_joined(kept.rules, term.rules, rules))
+            for successor, rules in self._successors(concept):
+                if successor not in permitted:
+                    permitted[successor], self.sources[successor] = score, concept
+                self._touch(successor, (*self.rules.get(concept, ()), *rules))
         return permitted
 
-    def _successors(self, concept: int, fired: Fired) -> Iterator[tuple[int, tuple[Directive, ...]]]:
-        """What a concept becomes: itself, nothing, or its replacements, which may be replaced in turn."""
+    def _successors(self, concept: int) -> Iterator[tuple[int, tuple[Directive, ...]]]:
+        """What a concept becomes: nothing, or its replacements, which may be replaced in turn."""
         waiting, seen = [(concept, tuple[Directive, ...]())], {concept}
-        while waiting:
-            concept, rules = waiting.pop(0)
-            rule = next((each for each in self.policy.removing.get(concept, ()) if _holds(each, fired)), None)
-            if rule and rule.action == "forbid":
-                continue
-            others = [each for each in rule.others if each not in seen] if rule else []
-            seen.update(others)
-            if rule:
-                waiting += [(each, (*rules, rule)) for each in others]
-            # A circle of replacements ends where it would close.
-            if not rule or not others or concept in rule.others:
-                yield concept, rules
+        for concept, path in waiting:
+            if not (rules := self._holding(self._policy.removing.get(concept, ()))):
+                yield concept, path
+            elif rules[0].action == "replace":
+                others = [each for each in rules[0].others if each not in seen]
+                seen.update(others)
+                waiting += [(each, (*path, rules[0])) for each in others]
+                # A circle of replacements ends where it would close.
+                if not others or concept in rules[0].others:
+                    yield concept, path
 
-    def _with_forced(self, pool: Terms, ranking: Array, fired: Fired) -> Terms:
-        forced, ordered = dict[int, Term](), set[int]()
-        for rule, firing in fired.items():
-            for concept in firing.concepts if firing else ():
-                rules = forced[concept].rules if concept in forced else ()
-                forced[concept] = Term(FORCED_SCORE, concept, (*rules, rule), True)
-                ordered.update([concept] if firing and firing.ordered else [])
-        if not forced:
-            return pool
-        if len(forced) > 1:
-            rank = {concept: place for place, concept in enumerate(ranking.tolist()) if concept in forced}
-            order = sorted(forced, key=lambda concept: (concept not in ordered, rank.get(concept, len(ranking))))
-            forced = {concept: forced[concept] for concept in order}
-        terms = self._permitted(forced, fired)
-        for concept in terms.keys() & pool.keys():
-            terms[concept] = terms[concept]._replace(rules=_joined(terms[concept].rules, pool[concept].rules))
-        return terms | pool | terms
+    def _force(self, ranking: Array) -> _Scores:
+        ordered: dict[int, bool] = {}
+        for rule, firing in self._fired.items():
+            if firing:
+                for concept in firing.concepts:
+                    ordered[concept] = ordered.get(concept, False) or firing.ordered
+                    self._touch(concept, [rule])
+        order = list(ordered)
+        if len(order) > 1:
+            rank = {concept: place for place, concept in enumerate(ranking.tolist()) if concept in ordered}
+            order.sort(key=lambda concept: (not ordered[concept], rank.get(concept, len(ranking))))
+        return self._permitted(dict.fromkeys(order, FORCED_SCORE)) if order else {}
 
-    def _reordered(self, document: int, terms: Terms, fired: Fired) -> Terms:
-        moving = self.policy.moving
-        rules = {rule for concept in moving.keys() & terms.keys() for rule in moving[concept]}.union(self.ordering)
-        if not (active := [rule for rule in rules if _holds(rule, fired)]):
+    def _reordered(self, terms: _Scores, document: int) -> _Scores:
+        moving, selection = self._policy.moving, self._case.selection
+        rules = {rule for concept in moving.keys() & terms.keys() for rule in moving[concept]}
+        if not (active := self._holding(rules.union(self._policy.ordering))):
             return terms
-        # A rule reorders what is worth suggesting, and fetches nothing from the depths.
-        depth = max(self.selection.limit or 0, sum(term.score >= MIN_CHOSEN_SCORE for term in terms.values()))
-        order = list(terms)[: depth if self.selection.threshold is None else None]
+        order = list(terms)
+        if selection.limit and selection.threshold is None:
+            # A rule reorders what is worth suggesting, and fetches nothing from the depths.
+            order = order[: max(selection.limit, sum(score >= MIN_CHOSEN_SCORE for score in terms.values()))]
         for rule in sorted(active, key=lambda rule: rule.number):
-            before = order
-            moved, order = self._move(rule, order, document)
-            _touch(terms, moved if order != before else [], rule)
+            before, (moved, order) = order, reordered(rule, order, self._case.batch, document)
+            for concept in moved if order != before else ():
+                self._touch(concept, [rule])
         return {concept: terms[concept] for concept in order} | terms
 
-    def _move(self, rule: Directive, order: list[int], document: int) -> tuple[list[int], list[int]]:
-        """The concepts that the rule moves, and the new order."""
-        if rule.action == "ordered":
-            in_order, scrambled = self._word_order(document)
-            end = max((place + 1 for place, concept in enumerate(order) if concept in in_order), default=0)
-            moved = [concept for concept in order[:end] if concept in scrambled]
-            return moved, [concept for concept in order[:end] if concept not in scrambled] + moved + order[end:]
-        start = 0
-        if rule.action == "before":
-            rivals = set(order).intersection(rule.others) - rule.targets
-            start = next((place for place, concept in enumerate(order) if concept in rivals), len(order))
-        moved = [concept for concept in order[start:] if concept in rule.targets]
-        moved.sort(key=lambda concept: rule.named.index(concept) if concept in rule.named else len(rule.named))
-        rest = [concept for concept in order[start:] if concept not in rule.targets]
-        return moved, rest + moved if rule.action == "last" else order[:start] + moved + rest
-
-    def _word_order(self, document: int) -> tuple[set[int], set[int]]:
-        """The concepts that the text names in a label's order, and those that it names only in another."""
-        found = self.batch.found
-        first, last = found.offsets[document : document + 2]
-        offsets = self.batch.mention_offsets[first : last + 1]
-        mentions = self.batch.mentions.in_order[offsets[0] : offsets[-1]]
-        in_order = np.logical_or.reduceat(mentions, offsets[:-1] - offsets[0])
-        return set(found.concept[first:last][in_order].tolist()), set(found.concept[first:last][~in_order].tolist())
-
-    def _cut(self, terms: Terms, fired: Fired) -> Terms:
+    def _cut(self, terms: _Scores) -> _Scores:
         """Forced terms count towards the limit but are never cut. One that yields to a narrower frees a place."""
-        specific = [rule for rule in self.specific if _holds(rule, fired)]
+        specific, limit = self._holding(self._policy.specific), self._case.selection.limit
         while True:
             chosen = terms
-            if self.selection.limit and len(terms) > self.selection.limit:
-                free = [concept for concept, term in terms.items() if not term.forced]
-                cut = set(free[max(self.selection.limit - len(terms) + len(free), 0) :])
-                chosen = {concept: term for concept, term in terms.items() if concept not in cut}
-            general = set[int]()
-            for concept in list(chosen) if specific else ():
-                for other in self._ancestors(concept).intersection(chosen):
-                    rule = next((each for each in specific if not each.targets or other in each.targets), None)
-                    if rule and not _named_by_force(chosen[other]) and concept not in self._ancestors(other):
-                        general.add(other)
-                        _touch(terms, [concept], rule)
-            if not general:
+            if limit and len(terms) > limit:
+                free = [concept for concept in terms if concept not in self._forced]
+                chosen = _without(terms, free[max(limit - len(terms) + len(free), 0) :])
+            if not (specific and (general := self._too_general(chosen, specific))):
                 return chosen
-            terms = {concept: term for concept, term in terms.items() if concept not in general}
+            terms = _without(terms, general)
+            if not limit:
+                return terms
 
-    def _ancestors(self, concept: int) -> frozenset[int]:
-        if (ancestors := self.policy.ancestors.get(concept)) is None:
-            ancestors = self.policy.ancestors[concept] = reachable(self.batch.vocabulary.broader, [concept]) - {concept}
-        return ancestors
+    def _too_general(self, chosen: _Scores, rules: list[Directive]) -> set[int]:
+        general, present, ancestors = set[int](), set(chosen), self._policy.ancestors
+        for concept in chosen:
+            for other in ancestors[concept] & present:
+                rule = next((each for each in rules if not each.targets or other in each.targets), None)
+                if rule and concept not in ancestors[other] and not self._is_named_by_force(other):
+                    general.add(other)
+                    self._touch(concept, [rule])
+        return general
+
+    def _is_named_by_force(self, concept: int) -> bool:
+        names = {concept, self.sources.get(concept)}
+        return any(rule.action == "force" and names & {*rule.named} for rule in self.rules.get(concept, ()))
 
 
-def _touch(terms: Terms, concepts: list[int], rule: Directive) -> None:
+def _without(terms: _Scores, concepts: Iterable[int]) -> _Scores:
+    kept = terms.copy()
     for concept in concepts:
-        terms[concept] = terms[concept]._replace(rules=_joined(terms[concept].rules, (rule,)))
-
-
-def _holds(rule: Directive, fired: Fired) -> bool:
-    return rule.condition is None or rule in fired
-
-
-def _named_by_force(term: Term) -> bool:
-    return any(rule.action == "force" and term.source in rule.named for rule in term.rules)
-
-
-def _joined(*groups: tuple[Directive, ...]) -> tuple[Directive, ...]:
-    return tuple(dict.fromkeys(rule for group in groups for rule in group))
+        del kept[concept]
+    return kept
