@@ -1,5 +1,6 @@
 """The options that say where the server keeps its work."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -16,6 +17,12 @@ def _default_folder() -> Path:
     return user_data_path("kvindex")
 
 
+def _check_system(context: click.Context, parameter: click.Parameter, folder: Path) -> Path:
+    if os.name != "posix":
+        raise click.ClickException("The server needs Linux or macOS. On Windows, run it in WSL.")
+    return folder.absolute()
+
+
 def store_options(command: Callable[..., None]) -> Callable[..., None]:
     command = click.option(
         "--database",
@@ -28,6 +35,7 @@ def store_options(command: Callable[..., None]) -> Callable[..., None]:
         type=FILE,
         envvar="KVINDEX_FOLDER",
         default=_default_folder,
+        callback=_check_system,
         metavar="FOLDER",
         help="Where the server keeps its work. Default: kvindex in your data folder.",
     )(command)

@@ -102,7 +102,7 @@ def _token(access: Access) -> str | None:
     """Annif's client cannot set a header, but sends the password in its address: https://name:TOKEN@host/v1/."""
     given = request.authorization
     if given and given.type == "basic" and access in (Access.STATELESS, Access.PROGRAM):
-        return given.password
+        return given.password if str(given.password).startswith(accounts.PREFIX) else None  # or it is a proxy's
     return given.token if given and given.type == "bearer" else None
 
 

@@ -31,16 +31,14 @@ def back_up(settings: Settings, output: Path, progress: Progress = no_progress) 
     with TemporaryDirectory(dir=settings.folder) as scratch, write_atomically(output) as stream:
         if output.is_file() or not output.exists():
             os.fchmod(stream.fileno(), 0o600)  # It holds documents, and the hashes of passwords.
-        with _transaction(settings, snapshot=True) as source, _transaction(Settings(Path(scratch))) as target:
-            _copy_tables(source, target, progress)
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(_MANIFEST, json.dumps({"version": FORMAT_VERSION}))
+            # A file comes before its row and goes after it, so the tables' files are there before or after the copy.
+            _pack_new_files(settings, archive, progress)
+            with _transaction(settings, snapshot=True) as source, _transaction(Settings(Path(scratch))) as target:
+                _copy_tables(source, target, progress)
+            _pack_new_files(settings, archive, progress)
             archive.write(Path(scratch, DATABASE_FILE), DATABASE_FILE)
-            files = sorted(file for file in settings.files.rglob("[!.]*") if file.is_file())
-            for done, file in enumerate(files):
-                progress("Packing the files", done, len(files))
-                with suppress(FileNotFoundError):  # An upload is removed once it has been read.
-                    archive.write(file, file.relative_to(settings.folder))
 
 
 def restore(settings: Settings, backup: Path, replace: bool = False, progress: Progress = no_progress) -> None:
@@ -70,6 +68,16 @@ def in_use(settings: Settings, alone: bool = False) -> Iterator[None]:
             cause, remedy = ("a server", "Stop it first.") if alone else ("a restore", "Wait for it to end.")
             raise InputError(settings.folder, f"{cause} is using this folder", remedy) from None
         yield
+
+
+def _pack_new_files(settings: Settings, archive: zipfile.ZipFile, progress: Progress) -> None:
+    """Not drafts, whose names begin with a dot."""
+    found = {file.relative_to(settings.folder).as_posix() for file in settings.files.rglob("*") if file.is_file()}
+    names = sorted(name for name in found - set(archive.namelist()) if "/." not in name)
+    for done, name in enumerate(names):
+        progress("Packing the files", done, len(names))
+        with suppress(FileNotFoundError):
+            archive.write(settings.folder / name, name)
 
 
 def _unpack(backup: Path, folder: Path) -> None:

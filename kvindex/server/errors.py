@@ -4,20 +4,22 @@ import json
 import logging
 
 from flask import Flask, render_template, request
-from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from typing_extensions import TypedDict
 from werkzeug import Response
-from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge, ServiceUnavailable
+from werkzeug.exceptions import BadRequest, Conflict, HTTPException, RequestEntityTooLarge, ServiceUnavailable
 
 from kvindex.base.errors import InputError
-from kvindex.server.settings import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
+from kvindex.server.settings import MAX_BODY_BYTES, MAX_CALL_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
+from kvindex.server.store.database import cause_of, close_session
 
 logger = logging.getLogger(__name__)
 
 _TOO_LARGE = (
-    f"The request is too large. A text or a call of the API can have {MAX_BODY_BYTES >> 20} MB, and an upload "
-    f"{MAX_UPLOAD_BYTES >> 30} GB in {MAX_UPLOAD_FILES:,} files. Send it in parts."
+    f"The request is too large. A call of the API can have {MAX_CALL_BYTES >> 20} MB, a pasted text "
+    f"{MAX_BODY_BYTES >> 20} MB, and an upload {MAX_UPLOAD_BYTES >> 30} GB in {MAX_UPLOAD_FILES:,} files. "
+    "Send it in parts."
 )
 
 
@@ -39,13 +41,19 @@ def wants_page() -> bool:
 def handle_errors(app: Flask) -> None:
     app.register_error_handler(HTTPException, _answer)
     app.register_error_handler(InputError, lambda error: _answer(BadRequest(str(error))))
-    for kind in (InterfaceError, OperationalError, PoolTimeoutError):
-        app.register_error_handler(kind, _without_database)
+    for kind in (DBAPIError, PoolTimeoutError):
+        app.register_error_handler(kind, _database_failure)
 
 
-def _without_database(error: Exception) -> Response:
-    logger.error("The database failed: %s", getattr(error, "orig", error))
-    return _answer(ServiceUnavailable("The database does not answer, so nothing was saved. Try again."), page=False)
+def _database_failure(error: Exception) -> Response:
+    logger.error("The database failed: %s", cause_of(error))
+    close_session()
+    if isinstance(error, IntegrityError):
+        return _answer(Conflict("This clashed with a change made at the same moment. Try again."), page=False)
+    # With no statement, it was the connection that failed.
+    if not (isinstance(error, InterfaceError | OperationalError) or getattr(error, "statement", None) is None):
+        raise error
+    return _answer(ServiceUnavailable("The database is not available. Try again later."), page=False)
 
 
 def _answer(error: HTTPException, page: bool = True) -> Response:

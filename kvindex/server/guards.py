@@ -9,9 +9,9 @@ from flask import abort, request
 from werkzeug import Response
 
 from kvindex.server.access import Access, access_of_request
-from kvindex.server.settings import MAX_BODY_BYTES, Settings, is_loopback, settings
+from kvindex.server.settings import MAX_BODY_BYTES, MAX_CALL_BYTES, Settings, is_loopback, settings
 
-_MAX_PUBLIC_BYTES = 64 * 1024
+_MAX_BYTES = {Access.PUBLIC: 64 * 1024, Access.STATELESS: MAX_CALL_BYTES, Access.PROGRAM: MAX_CALL_BYTES}
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
@@ -29,9 +29,9 @@ def check_request() -> None:
 
 def _limit_size() -> None:
     access = access_of_request()
-    if request.mimetype == "multipart/form-data" and access in (Access.USER, Access.ADMINISTRATOR):
+    if request.mimetype == "multipart/form-data" and access not in _MAX_BYTES:
         return
-    request.max_content_length = _MAX_PUBLIC_BYTES if access is Access.PUBLIC else MAX_BODY_BYTES
+    request.max_content_length = _MAX_BYTES.get(access, MAX_BODY_BYTES)
     # A body of unstated length would be cut at the limit in silence, unless we try to read past it.
     if request.content_length is None and len(request.get_data()) == request.max_content_length:
         abort(413)

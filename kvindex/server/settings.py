@@ -11,7 +11,8 @@ from flask import current_app
 DATABASE_FILE = "kvindex.sqlite"
 MAX_UPLOAD_BYTES = 1024**3
 MAX_UPLOAD_FILES = 20_000
-MAX_BODY_BYTES = 64 * 1024**2  # of JSON, or of a form's field
+MAX_BODY_BYTES = 64 * 1024**2  # of a page's JSON, or of a form's field
+MAX_CALL_BYTES = 20 * 1024**2  # of a call of the API
 
 
 @dataclass(frozen=True)

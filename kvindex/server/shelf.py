@@ -1,5 +1,6 @@
 """The projects on offer. Each process has its own shelf, and notices when another has changed what is on it."""
 
+import logging
 import os
 import threading
 from dataclasses import replace
@@ -19,6 +20,8 @@ from kvindex.server.settings import Settings
 from kvindex.server.steadiness import steadied
 from kvindex.server.store.models import ModelVersion
 from kvindex.vocabulary.vocabulary import Vocabulary
+
+logger = logging.getLogger(__name__)
 
 
 class Shelf:
@@ -71,19 +74,28 @@ class Shelf:
         vocabularies |= {name: each.vocabulary for name, each in founding.items()}
         # What was trained for another vocabulary under the same project id must not stand in for this one.
         usable = [each for each in versions if each.chosen and each.vocabulary == vocabularies.get(each.project_id)]
-        chosen = founding | {each.project_id: each for each in sorted(usable, key=lambda each: each.chosen or 0)}
-        self._stored = {
-            each.file: self._stored.get(each.file) or steadied(Model.load(self._settings.files / each.file))
-            for each in chosen.values()
-        }
+        wanted = [*founding.values(), *sorted(usable, key=lambda each: each.chosen or 0)]
+        loaded = {each.file: self._stored.get(each.file) or self._open(each) for each in wanted}
+        self._stored = {file: model for file, model in loaded.items() if model}
         projects = dict(self.given)
-        for name, version in chosen.items():
-            model = self._stored[version.file]
-            vocabulary_id = self.given[name].vocabulary_id if name in self.given else _vocabulary_id(model, projects)
-            projects[name] = Project(name, model, vocabulary_id, version.id, version.created.replace(tzinfo=UTC))
+        for version in wanted:
+            if model := self._stored.get(version.file):
+                name, created = version.project_id, version.created.replace(tzinfo=UTC)
+                vocabulary_id = projects[name].vocabulary_id if name in projects else _vocabulary_id(model, projects)
+                projects[name] = Project(name, model, vocabulary_id, version.id, created)
         for project in projects.values():
             project.vocabulary.lookup.index(project.lang)  # Nobody's first keystroke should wait for it.
         return self._with_rules(projects)
+
+    def _open(self, version: ModelVersion) -> Model | None:
+        """One damaged file must not stop the server, where an administrator can choose or train another model."""
+        try:
+            return steadied(Model.load(self._settings.files / version.file))
+        except InputError as error:
+            logger.error(
+                "Model %d of %s is not used: %s: %s.", version.id, version.project_id, error.place, error.cause
+            )
+            return None
 
     def _with_rules(self, projects: dict[str, Project]) -> dict[str, Project]:
         if not self._rules:

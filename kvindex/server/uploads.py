@@ -25,7 +25,8 @@ def save_uploads(files: Sequence[FileStorage]) -> str:
     """The upload's name. Files keep their own names, which become the documents' ids."""
     if not (files := [each for each in files if each.filename]):
         raise InputError("The upload", "it has no file", "Choose one.")
-    home, folders = _folder_of(secrets.token_hex(8)), defaultdict[str, list[Path]](list)
+    upload = secrets.token_hex(8)
+    home, folders = _folder_of(f".{upload}"), defaultdict[str, list[Path]](list)
     for number, file in enumerate(files):
         name = re.split(r"[/\\]", str(file.filename))[-1].replace("\0", "").strip(". ") or "unnamed"
         name = name.encode(errors="replace")[-_MAX_NAME_BYTES:].decode(errors="ignore")
@@ -35,7 +36,8 @@ def save_uploads(files: Sequence[FileStorage]) -> str:
         with writing(Path(name)):
             own[-1].mkdir(parents=True, exist_ok=True)
             file.save(own[-1] / name)
-    return home.name
+    home.rename(_folder_of(upload))  # A backup passes over the draft.
+    return upload
 
 
 @contextmanager

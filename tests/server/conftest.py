@@ -18,6 +18,7 @@ from kvindex.server import jobs
 from kvindex.server.app import create_app
 from kvindex.server.settings import Settings
 from kvindex.server.store import accounts
+from kvindex.server.store.addresses import parse_address
 from kvindex.server.store.database import db, open_database
 
 _numbers = itertools.count()
@@ -47,8 +48,10 @@ def postgres():
 
     call("initdb", "-D", "data", "-U", "kvindex", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
     call("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", f"-k {folder} -h '' -p 5432 -F")
-    url = f"postgresql+pg8000://kvindex@/{{}}?unix_sock={folder}/.s.PGSQL.5432"
-    admin = create_engine(url.format("postgres"), isolation_level="AUTOCOMMIT")
+    url = f"postgresql://kvindex@/{{}}?host={folder}"
+    address, arguments = parse_address(url.format("postgres"))
+    admin = create_engine(address, connect_args=arguments, isolation_level="AUTOCOMMIT")
+    new_database.admin = admin
     yield new_database
     admin.dispose()
     call("pg_ctl", "stop", "-D", "data", "-m", "immediate")

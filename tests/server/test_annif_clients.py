@@ -73,7 +73,7 @@ def test_the_annif_client_can_send_a_token_in_its_address(serve, kvindex, tmp_pa
 
 
 def test_responses_follow_the_specification_of_annif(server, annif_specification):
-    project, large = "/projects/{project_id}", {"data": b" " * (65 << 20)}
+    project, large = "/projects/{project_id}", {"data": b" " * (21 << 20)}
     calls = [
         (200, "/", "", {}),
         (200, "/vocabs", "", {}),
@@ -128,9 +128,9 @@ def test_a_long_text_is_served_and_one_past_the_limit_gets_413(server):
     for content in ({"data": {"text": TEXT * 18_000}}, {"files": {"text": (None, TEXT * 18_000)}}):
         assert FLOODS in requests.post(url, **content).text
     # Sent in chunks, the body has no stated length.
-    chunks = (b"text=" + b"a" * (1 << 20) for _ in range(65))
+    chunks = (b"text=" + b"a" * (1 << 20) for _ in range(21))
     response = requests.post(url, chunks, headers={"Content-Type": "application/x-www-form-urlencoded"})
-    assert (response.status_code, "64 MB" in response.text) == (413, True)
+    assert (response.status_code, "20 MB" in response.text) == (413, True)
 
 
 def test_the_log_has_requests_but_no_texts(server):

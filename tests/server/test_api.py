@@ -65,7 +65,7 @@ def test_search_and_concept(crops):
 def test_learn_keeps_the_last_subjects_of_each_text(make_app, database):
     app = make_app(database=database)
     for uri in ("urn:first", "urn:second"):
-        body = [{"text": "A \0 text", "metadata": {"year": "\0"}, "subjects": [{"uri": uri}]}] * 2
+        body = [{"text": "A \0 text", "metadata": {"year": "\0", "issn": float("nan")}, "subjects": [{"uri": uri}]}] * 2
         assert app.test_client().post("/v1/projects/demo/learn", json=body).status_code == 204
     with make_app(database=database).app_context():
         assert [[subject.uri for subject in each.subjects] for each in lessons(db(), "demo")] == [["urn:second"]]

@@ -6,6 +6,7 @@ import time
 import psutil
 import pytest
 import requests
+from sqlalchemy import make_url
 
 from kvindex import InputError
 
@@ -68,9 +69,30 @@ def test_what_cannot_start_says_why(run, tmp_path, farming):
     assert "another model has the project id" in refusal("--model", farming, "--model", tmp_path / "farming.bin")
     assert "not a database URL" in refusal("--database", "work.db")
     assert "not a database" in refusal("--database", f"sqlite:///{farming}")
-    assert "swordfish" not in refusal("--database", f"postgresql://a:swordfish@/b?unix_sock={tmp_path}/none")
+    assert "swordfish" not in refusal("--database", f"postgresql://a:swordfish@/b?host={tmp_path}")
+    assert "names no user" in refusal("--database", f"postgresql:///b?host={tmp_path}")
+    assert "is unknown" in refusal("--database", f"postgresql://a@/b?host={tmp_path}&colour=red")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "Choose another --port" in refusal("--port", taken.getsockname()[1])
+
+
+@pytest.mark.parametrize("mode", ["require", "verify-full"])
+def test_a_database_without_the_tls_asked_for_is_refused(make_app, postgres, mode):
+    with pytest.raises(InputError, match="refuses SSL"):
+        make_app(database=f"{postgres()}&sslmode={mode}")
+
+
+def test_the_health_check_follows_the_database_and_suggestions_go_on(make_app, postgres):
+    client = make_app(database=(url := postgres())).test_client()
+    name = make_url(url).database
+    for allowed, status in ((False, 503), (True, 200)):
+        with postgres.admin.connect() as admin:
+            admin.exec_driver_sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS {allowed}")
+            admin.exec_driver_sql(
+                f"SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE datname='{name}'"
+            )
+        assert client.get("/health").status_code == status
+        assert client.post("/v1/projects/demo/suggest", data={"text": "rice"}).status_code == 200
 
 
 def test_a_database_of_a_newer_release_is_refused(app, make_app, tmp_path):

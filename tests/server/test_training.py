@@ -40,6 +40,9 @@ def test_learn_train_compare_switch_and_switch_back(make_app, database, sign_in,
     assert "is in use" in client.post(f"{PAGE}/demo/delete/1", follow_redirects=True).text
     (tmp_path / "demo.kvx").write_bytes(client.get(f"{PAGE}/demo/download/1").data)
     assert Model.load(tmp_path / "demo.kvx").records == 100
+    stored = next((tmp_path / "server/files").glob("*.kvx"))
+    stored.unlink()
+    assert "floods" not in labels(make_app(database=database), "demo", text)
     press(client, "Switch back")
     assert "floods" not in labels(other_process, "demo", text)
     client.post(f"{PAGE}/demo/delete/1")

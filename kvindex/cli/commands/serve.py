@@ -51,6 +51,6 @@ def command(
     from kvindex.server.running import serve
     from kvindex.server.settings import Settings
 
-    settings = Settings(folder.absolute(), database, models, rules, host, url, public_api)
+    settings = Settings(folder, database, models, rules, host, url, public_api)
     workers = jobs or min(cores(), 4)
     serve(settings, port, workers, lambda address: click.echo(f"kvindex is at {address} (Ctrl+C stops it).", err=True))

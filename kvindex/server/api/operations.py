@@ -1,8 +1,10 @@
 """An operation is a typed function. Its types check each request, and also make the OpenAPI description."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import wraps
+from threading import Lock
 from typing import Any, TypeVar, get_type_hints
 
 from flask import Blueprint, abort, request
@@ -15,6 +17,8 @@ from kvindex.server.access import Access
 blueprint = Blueprint("api", __name__)
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+# A text takes many times its size in memory, and threads would not index several any sooner.
+_LARGE_BYTES, _one_large_call = 1024**2, Lock()
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 
@@ -40,7 +44,8 @@ def operation(method: str, *paths: str, access: Access = Access.STATELESS) -> Ca
         @access
         @wraps(function)
         def view(**in_path: str) -> Response:
-            result = function(**in_path, **{name: _read(name, shape) for name, shape in inputs.items()})
+            with _one_large_call if len(request.get_data()) > _LARGE_BYTES else nullcontext():
+                result = function(**in_path, **{name: _read(name, shape) for name, shape in inputs.items()})
             if isinstance(result, Response):
                 return result
             body, status = (b"", 204) if result is None else (to_json(result), 200)

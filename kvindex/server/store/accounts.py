@@ -14,6 +14,7 @@ from kvindex.base.errors import InputError
 from kvindex.server.store.database import NEVER_REUSE_IDS, Base, now
 
 INDEXER, ADMINISTRATOR = ROLES = ("indexer", "administrator")
+PREFIX = "kvx_"  # of every token
 MIN_PASSWORD_LENGTH = 10
 MAX_NAME_LENGTH = 80
 SIGN_IN_LASTS = timedelta(days=14)
@@ -124,7 +125,7 @@ def issue(db: Session, user: User, label: str | None = None) -> str:
     if label is not None and not 0 < len(label := " ".join(label.split())) <= MAX_NAME_LENGTH:
         raise InputError("Token", "it needs a name", f"Say what it is for in up to {MAX_NAME_LENGTH} characters.")
     db.execute(delete(Credential).where(Credential.label.is_(None), Credential.created <= now() - SIGN_IN_LASTS))
-    secret = f"kvx_{secrets.token_hex(24)}"
+    secret = f"{PREFIX}{secrets.token_hex(24)}"
     db.add(Credential(user=user, digest=_digest(secret), label=label))
     return secret
 

@@ -9,17 +9,16 @@ from pkgutil import iter_modules
 from typing import Any, ClassVar
 
 from flask import current_app, g
-from sqlalchemy import JSON, URL, Dialect, Engine, MetaData, Text, TypeDecorator, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import JSON, URL, Dialect, Engine, MetaData, Text, TypeDecorator, create_engine, event
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import DeclarativeBase, Session
 
 from kvindex.base.errors import InputError
 from kvindex.base.files import writing
 from kvindex.server import store
 from kvindex.server.settings import DATABASE_FILE, Settings
+from kvindex.server.store.addresses import parse_address
 
-_DRIVERS = {"sqlite": "sqlite", "postgresql": "postgresql+pg8000", "postgres": "postgresql+pg8000"}
-_URLS = "Give sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME."
 # SQLite would give a removed row's number to the next, and a tab left open would then change the wrong one.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
@@ -65,35 +64,32 @@ def open_database(settings: Settings) -> Engine:
     with writing(settings.folder):
         settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         settings.files.mkdir(mode=0o700, exist_ok=True)
-    url = _url(settings)
+    default = URL.create("sqlite", database=str(settings.folder / DATABASE_FILE))
+    url, arguments = parse_address(settings.database) if settings.database else (default, {})
     serializer = partial(json.dumps, default=str)
     if url.drivername == "sqlite":
         with writing(file := Path(str(url.database))):
             if not file.exists():
                 file.touch(0o600)
-        engine = create_engine(url, json_serializer=serializer, max_overflow=-1, connect_args={"timeout": 60})
+        engine = create_engine(
+            url, json_serializer=serializer, max_overflow=-1, hide_parameters=True, connect_args={"timeout": 60}
+        )
         event.listen(engine, "connect", _make_durable)
     else:
-        engine = create_engine(url, json_serializer=serializer, pool_pre_ping=True)
+        engine = create_engine(
+            url, json_serializer=serializer, pool_pre_ping=True, hide_parameters=True, connect_args=arguments
+        )
     try:
         migrate(engine)
-    except DBAPIError as error:
-        details = error.orig.args[0] if error.orig and error.orig.args else error
-        cause = details.get("M") if isinstance(details, dict) else details
-        raise InputError(url, f"the database cannot be used ({cause})", "Check --database.") from None
+    except (DBAPIError, OSError) as error:
+        raise InputError(url, f"the database cannot be used ({cause_of(error)})", "Check --database.") from None
     return engine
 
 
-def _url(settings: Settings) -> URL:
-    if not settings.database:
-        return URL.create("sqlite", database=str(settings.folder / DATABASE_FILE))
-    try:
-        url = make_url(settings.database)
-    except (ArgumentError, ValueError):
-        raise InputError("--database", "this is not a database URL", _URLS) from None
-    if url.get_backend_name() not in _DRIVERS or url.database in (None, "", ":memory:"):
-        raise InputError(url, "this is no SQLite file or PostgreSQL database", _URLS)
-    return url.set(drivername=_DRIVERS[url.get_backend_name()])
+def cause_of(error: Exception) -> str:
+    """The database's own message, without the statement and its values."""
+    original = getattr(error, "orig", error)
+    return str(original.args[0].get("M") if original.args and isinstance(original.args[0], dict) else original)
 
 
 def _make_durable(connection: Any, record: object) -> None:

@@ -1,5 +1,6 @@
 """The models that the server has made, and the records that programs gave it to learn from."""
 
+import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
@@ -50,7 +51,7 @@ def keep_lessons(db: Session, project_id: str, documents: Iterable[Document]) ->
             "digest": digest,
             "document_id": each.id,
             "text": each.text,
-            "fields": dict(each.metadata),
+            "fields": json.loads(json.dumps(dict(each.metadata), default=str), parse_constant=str),  # JSON has no NaN.
             "subjects": [subject[:2] for subject in each.subjects if not subject.suggested],
         }
         for each in documents
