@@ -1,18 +1,17 @@
 """Memory, speed-up and sameness of batch runs; loading a huge vocabulary; upgrading a model. See docs/batch.md."""
 
 import filecmp
-import gzip
 import os
 import random
 import subprocess
-import sys
 import time
-from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
+from benchmarks import generated
+from benchmarks.costs import KVINDEX, kvindex
 from benchmarks.datasets import DATASETS, data_option
 
 PARTS = ["memory", "jobs", "same", "vocabulary", "upgrade"]
@@ -23,61 +22,42 @@ _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 
 
-def start(*arguments: object) -> subprocess.Popen[bytes]:
-    command = [sys.executable, "-m", "kvindex", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-
-
-def measure(*arguments: object) -> tuple[float, float, float]:
-    """Seconds, processor seconds, and the peak resident megabytes of the largest process."""
-    began, process = time.perf_counter(), start(*arguments)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise click.ClickException(f"failed: {process.args!r}")
-    return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def corpus(data: Path, folder: Path, size: int) -> Path:
-    """The MEDLINE training records, over and over under new ids."""
     path = folder / f"{size}.jsonl.gz"
-    if not path.exists():
-        lines = (line for _ in count() for line in gzip.open(DATASETS["medline"].split(data, "train"), "rt"))  # noqa: SIM115
-        with gzip.open(path, "wt", 1) as target:
-            for number, line in enumerate(islice(lines, size)):
-                target.write(line.replace('"document_id": "', f'"document_id": "{number}-', 1))
-    return path
+    return path if path.exists() else generated.corpus(path, data, size)
 
 
 def memory(index: list[object], data: Path, folder: Path) -> None:
     peaks = []
     for size in (SMALL, LARGE):
-        seconds, _, peak = measure(*index, corpus(data, folder, size), "--jobs", 1, "--output", folder / "out.jsonl")
-        peaks.append(peak)
-        click.echo(f"{size:,} abstracts: {peak:.0f} MB, {seconds:.0f} s")
+        cost = kvindex(*index, corpus(data, folder, size), "--jobs", 1, "--output", folder / "out.jsonl")
+        peaks.append(cost.megabytes)
+        click.echo(f"{size:,} abstracts: {cost.megabytes:.0f} MB, {cost.seconds:.0f} s of processor time")
     click.echo(f"memory ratio: {peaks[1] / peaks[0]:.3f}")
 
 
 def jobs(index: list[object], folder: Path) -> None:
-    one, two = (measure(*index, "--jobs", each, "--output", folder / "out.jsonl") for each in (1, 2))
-    click.echo(f"one job {one[0]:.1f} s, two jobs {two[0]:.1f} s: {one[0] / two[0]:.2f} times as fast")
-    click.echo(f"processor time: one job {one[1]:.1f} s, two jobs {two[1]:.1f} s")
+    one, two = (kvindex(*index, "--jobs", each, "--output", folder / "out.jsonl", one_core=False) for each in (1, 2))
+    click.echo(f"one job {one.elapsed:.1f} s, two {two.elapsed:.1f} s: {one.elapsed / two.elapsed:.2f} times as fast")
+    click.echo(f"processor time: one job {one.seconds:.1f} s, two jobs {two.seconds:.1f} s")
 
 
 def same(index: list[object], folder: Path) -> None:
     from distributed import LocalCluster
 
     outputs = {name: folder / f"{name}.jsonl" for name in ("one", "two", "dask", "resumed")}
-    seconds = measure(*index, "--jobs", 1, "--output", outputs["one"])[0]
-    measure(*index, "--jobs", 2, "--output", outputs["two"])
+    seconds = kvindex(*index, "--jobs", 1, "--output", outputs["one"]).seconds
+    kvindex(*index, "--jobs", 2, "--output", outputs["two"], one_core=False)
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:  # type: ignore[no-untyped-call]
-        measure(*index, "--scheduler", cluster.scheduler_address, "--output", outputs["dask"])
-    doomed = start(*index, "--jobs", 1, "--output", outputs["resumed"])
+        kvindex(*index, "--scheduler", cluster.scheduler_address, "--output", outputs["dask"])
+    command = [*KVINDEX, *index, "--jobs", 1, "--output", outputs["resumed"]]
+    doomed = subprocess.Popen([str(each) for each in command], stderr=subprocess.DEVNULL)
     time.sleep(seconds / 2)
     doomed.kill()
     doomed.wait()
     if outputs["resumed"].exists() or not (folder / ".resumed.jsonl.resume").exists():
         raise click.ClickException("the run was not killed midway")
-    measure(*index, "--resume", "--output", outputs["resumed"])
+    kvindex(*index, "--resume", "--output", outputs["resumed"])
     for name in ("two", "dask", "resumed"):
         click.echo(f"{name}: {'the same' if filecmp.cmp(outputs['one'], outputs[name], False) else 'DIFFERENT'}")
 
@@ -101,10 +81,8 @@ def vocabulary(folder: Path) -> None:
             stream.write("".join(lines).encode())
             concepts += 1
     for attempt in ("first load", "from the cache"):
-        seconds, processor, peak = measure("vocab", "show", path, "http://example.org/aos/terms/c_1")
-        click.echo(
-            f"1 GiB, {concepts:,} concepts, {attempt}: {seconds:.0f} s ({processor:.0f} s processor), {peak:.0f} MB"
-        )
+        cost = kvindex("vocab", "show", path, "http://example.org/aos/terms/c_1")
+        click.echo(f"1 GiB, {concepts:,} concepts, {attempt}: {cost.seconds:.0f} s processor, {cost.megabytes:.0f} MB")
 
 
 def upgrade(data: Path) -> None:
@@ -141,7 +119,7 @@ def main(data: Path, model: str | Path | None, parts: tuple[str, ...]) -> None:
         os.environ["KVINDEX_CACHE"] = str(folder / "cache")
         if not model and chosen & {"memory", "jobs", "same"}:
             model, mesh = folder / "model", DATASETS["medline"].vocabulary(data)
-            measure("train", corpus(data, folder, 5000), "--vocab", mesh, "--output", model)
+            kvindex("train", corpus(data, folder, 5000), "--vocab", mesh, "--output", model)
         index: list[object] = ["index", "--model", model]
         # Peak memory is inherited, so it is measured before this process has grown.
         if "memory" in chosen:

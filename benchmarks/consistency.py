@@ -2,15 +2,12 @@
 
 import json
 import random
-import resource
-import subprocess
-import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
+from benchmarks.costs import kvindex
 from benchmarks.datasets import DATASETS, data_option
 from kvindex import Vocabulary, read_documents
 from kvindex.base.arrays import row_of
@@ -84,11 +81,8 @@ def _write_indexer(path: Path, choices: dict[str, list[str]]) -> None:
 
 
 def _kvindex(*arguments: object) -> None:
-    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, "-m", "kvindex", *map(str, arguments)], check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    processor = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    click.echo(f"{arguments[0]}: {time.perf_counter() - start:.1f} s, {processor:.1f} s of processor time\n")
+    cost = kvindex(*arguments)
+    click.echo(f"{cost.output}{arguments[0]}: {cost.elapsed:.1f} s, {cost.seconds:.1f} s of processor time\n")
 
 
 if __name__ == "__main__":
