@@ -69,4 +69,4 @@ def _pdf(path: Path, abstracts: Abstracts) -> None:
         for first in range(0, len(lines), 50):
             page = Figure(figsize=(12, 8))
             page.text(0, 0, "\n".join(lines[first : first + 50]), size=7, parse_math=False)
-            pages.savefig(page)  # type: ignore[no-untyped-call]
+            pages.savefig(page)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kvindex.base.arrays import Array, changes, find, stable_order
+from kvindex.base.arrays import Array, changes, expand, find, offsets_of, stable_order
 from kvindex.matching.labels import (
     MAX_ACRONYM_LENGTH,
     MAX_LABEL_WORDS,
@@ -25,18 +25,22 @@ _NON = hash_runs(*as_runs(["non"]))[0]
 
 def find_mentions(tokens: Tokens, labels: Labels) -> Mentions:
     """One mention for each span and concept, by its best label, in the order of the text."""
-    hits = [*_pseudo_phrases(tokens, labels), *_literal_phrases(tokens, labels)]
-    start, end, label, length = (np.concatenate(column) for column in zip(*hits, strict=True))
-    forms, spellings = (running_total(each[tokens.word]) for each in (tokens.words.form, tokens.words.spelling))
+    start, end, label, length = _hits(tokens, labels)
+    words, inside, offsets = tokens.words, expand(start, end)[1], offsets_of(end - start)
+    word = tokens.word.take(inside)
+
+    def total(values: Array) -> Array:
+        return np.diff(running_total(values).take(offsets))
+
     same_symbol = symbol_after(tokens, end - 1) == labels.symbol[label]
-    exact = spellings[end] - spellings[start] == labels.spellings[label]
-    verbatim = forms[end] - forms[start] == labels.forms[label]
+    exact = total(words.spelling.take(word)) == labels.spellings[label]
+    verbatim = total(words.form.take(word)) == labels.forms[label]
     in_order = tokens.stem[start] == labels.first_stem[label]
-    lines = running_total(tokens.gap == LINE)
+    one_line = total(tokens.gap.take(inside) == LINE) == (tokens.gap[start] == LINE)
     # A capital on a new line opens a new sentence, unless the label explains it.
-    wraps_well = (lines[end] == lines[start + 1]) | (in_order & labels.inner_capital[label])
+    wraps_well = one_line | (in_order & labels.inner_capital[label])
     allowed = wraps_well & (same_symbol | (labels.symbol[label] == 0)) & ~_after_non(tokens, start)
-    allowed &= _case_agrees(tokens, labels, start, end, label, verbatim)
+    allowed &= _case_agrees(tokens, labels, start, end, label, verbatim, total(words.acronym.take(word)) > 0)
     allowed &= (end - start > 1) | _can_stand_alone(tokens, labels, start, label, exact)
 
     concept, preferred, unqualified = labels.concept[label], labels.preferred[label], labels.unqualified[label]
@@ -70,6 +74,11 @@ def find_mentions(tokens: Tokens, labels: Labels) -> Mentions:
         outmatched=unqualified & (np.bincount(same_span, unqualified)[same_span] < senses),
         abbreviated=np.zeros(len(best), bool),
     )
+
+
+def _hits(tokens: Tokens, labels: Labels) -> Iterator[Array]:
+    hits = [*_pseudo_phrases(tokens, labels), *_literal_phrases(tokens, labels)]
+    return map(np.concatenate, zip(*hits, strict=True))
 
 
 def _pseudo_phrases(tokens: Tokens, labels: Labels) -> Iterator[_Hits]:
@@ -111,17 +120,19 @@ def _among(tokens: Tokens, stems: Array) -> Array:
     return np.asarray(known[tokens.word])
 
 
-def _case_agrees(tokens: Tokens, labels: Labels, start: Array, end: Array, label: Array, verbatim: Array) -> Array:
+def _case_agrees(
+    tokens: Tokens, labels: Labels, start: Array, end: Array, label: Array, verbatim: Array, in_capitals: Array
+) -> Array:
     """Keeps AIDS and "hearing aids" apart, both ways."""
     words = tokens.words
-    totals = running_total(words.acronym[tokens.word])
-    in_capitals = totals[end] > totals[start]
     agrees = np.where(
         labels.acronym[label], in_capitals & verbatim, in_capitals | verbatim | ~labels.has_acronym[label]
     )
     doubtful = np.flatnonzero(in_capitals & ~verbatim & (end - start == 1))
     token = start[doubtful]
-    in_heading = totals[np.minimum(token + 2, len(tokens))] - totals[np.maximum(token - 1, 0)] > 1
+    beside = (token + np.array([[-1], [1]])).clip(0, len(tokens) - 1)
+    is_neighbour = (beside != token) & (tokens.owner[beside] == tokens.owner[token])
+    in_heading = (is_neighbour & words.acronym[tokens.word[beside]]).any(axis=0)
     agrees[doubtful] &= in_heading | (words.length[tokens.word[token]] > MAX_ACRONYM_LENGTH)
     return agrees
 

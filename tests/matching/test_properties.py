@@ -33,6 +33,11 @@ def test_a_documents_mentions_do_not_depend_on_its_batch(matcher, batch_texts):
     assert spans(matcher, batch_texts) == [spans(matcher, [text])[0] for text in batch_texts]
 
 
+def test_capitals_in_the_next_document_make_no_heading(matcher):
+    assert spans(matcher, ["EGG", "FAO"]) == [[], []]
+    assert spans(matcher, ["EGG FAO"]) != [[]]
+
+
 @given(texts)
 def test_any_text_gets_ordered_probabilities_and_true_offsets(trained, text):
     suggestions = trained.suggest(text, limit=20)
