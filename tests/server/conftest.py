@@ -41,8 +41,10 @@ def postgres():
         subprocess.run([max(programs) / program, *arguments], user=user, cwd=folder, check=True, capture_output=True)
 
     def new_database():
-        name = f"test{next(_numbers)}"
+        name = f"test{(number := next(_numbers))}"
         with admin.connect() as connection:
+            # Files are far quicker to delete before they have reached the disk. No test needs more than two.
+            connection.exec_driver_sql(f'DROP DATABASE IF EXISTS "test{number - 2}" WITH (FORCE)')
             connection.exec_driver_sql(f"CREATE DATABASE {name}")
         return url.format(name)
 
