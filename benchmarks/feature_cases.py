@@ -50,7 +50,7 @@ FEATURES = [
     Case(
         "index, one call each", EXPLAINED, python="m = model(); [m.suggest(d, explain=False) for d in read('X.jsonl')]"
     ),
-    Case("index, untrained", ABSTRACTS, "index X.jsonl --vocab mesh.ttl.gz --jobs 1 --format jsonl"),
+    Case("index, untrained", ABSTRACTS, "index X.jsonl --vocab mesh2024.ttl.gz --jobs 1 --format jsonl"),
     Case("index, as a table", EXPLAINED, f"{_INDEX} X.jsonl"),
     Case(
         "index with evidence",
@@ -80,7 +80,7 @@ FEATURES = [
     Case(
         "train",
         CORPUS,
-        "train X.jsonl --vocab mesh.ttl.gz --output X.kvx",
+        "train X.jsonl --vocab mesh2024.ttl.gz --output X.kvx",
         "k.Model.train(read('X.jsonl'), model().vocabulary)",
     ),
     Case("model upgrade", CORPUS, "model upgrade X.kvx --vocab old-mesh.rdf.gz --output upgraded.kvx"),
@@ -88,7 +88,9 @@ FEATURES = [
     Case("eval, with the page", UNSEEN, "eval X.dev.jsonl --model mesh.kvx --html page.html"),
     Case("audit", UNSEEN, "audit X.dev.jsonl --model mesh.kvx", "k.audit(model(), read('X.dev.jsonl'))"),
     Case(
-        "consistency, with the page", ABSTRACTS, "consistency X.jsonl X.out.jsonl --vocab mesh.ttl.gz --html page.html"
+        "consistency, with the page",
+        ABSTRACTS,
+        "consistency X.jsonl X.out.jsonl --vocab mesh2024.ttl.gz --html page.html",
     ),
     Case(
         "categories assign",
@@ -99,7 +101,7 @@ FEATURES = [
     Case("categories assign, types", ABSTRACTS, "categories assign X.jsonl --scheme st --format jsonl"),
     Case("categories split", ABSTRACTS, "categories split X.jsonl --output X.subsets"),
     Case("categories similar", ABSTRACTS, "categories similar kidney --documents X.jsonl"),
-    Case("categories senses", CORPUS, "categories senses X.jsonl --word cell --vocab mesh.ttl.gz"),
+    Case("categories senses", CORPUS, "categories senses X.jsonl --word cell --vocab mesh2024.ttl.gz"),
     Case("categories train", CORPUS, "categories train X.jsonl --journals journals.tsv --output X.scheme"),
     Case("categories eval", CORPUS, "categories eval X.jsonl --journals journals.tsv"),
     Case("categories embed", CORPUS, "categories embed X.jsonl"),
@@ -110,8 +112,8 @@ FEATURES = [
     Case("vocab info", CONCEPTS, "vocab info X.ttl"),
     Case("vocab export", CONCEPTS, "vocab export X.ttl --format ttl"),
     Case("vocab diff", CONCEPTS, "vocab diff X.ttl X.ttl"),
-    Case("vocab migrate", ABSTRACTS, "vocab migrate X.jsonl --from mesh.ttl.gz --to old-mesh.rdf.gz"),
-    Case("vocab missing", CORPUS, "vocab missing X.jsonl --vocab mesh.ttl.gz"),
+    Case("vocab migrate", ABSTRACTS, "vocab migrate X.jsonl --from mesh2024.ttl.gz --to old-mesh.rdf.gz"),
+    Case("vocab missing", CORPUS, "vocab missing X.jsonl --vocab mesh2024.ttl.gz"),
 ]
 SCALE = [
     Case("one document", MEGABYTES, f"{_INDEX} X.txt"),

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks import feature_cases as cases
-from benchmarks import formats, generated
+from benchmarks import formats, generated, http_calls
 from benchmarks.costs import KVINDEX, Run, run
 from benchmarks.datasets import DATASETS, data_option
 
@@ -20,7 +20,7 @@ HEADER = ["feature", "interface", "small and large input", "small, s", "large, s
 
 
 def prepare(folder: Path, data: Path, scale: bool) -> None:
-    (folder / "mesh.ttl.gz").symlink_to(DATASETS["medline"].vocabulary(data))
+    (folder / "mesh2024.ttl.gz").symlink_to(DATASETS["medline"].vocabulary(data))
     (folder / "old-mesh.rdf.gz").symlink_to(DATASETS["nlm500"].vocabulary(data))
     (folder / "journals.tsv").symlink_to(data / "vocabularies" / "journal_descriptors.tsv")
     (folder / "house.rules").write_text(cases.RULES)
@@ -81,14 +81,17 @@ def main(data: Path, model: str | None, scale: bool, only: str, port: int) -> No
         # In another process, because every command would inherit this one's peak memory.
         with ProcessPoolExecutor(1) as pool:
             pool.submit(prepare, folder, data, scale).result()
-        for line in ("--help", "index 1.jsonl", "index 1.jsonl --vocab mesh.ttl.gz", "vocab info old-mesh.rdf.gz"):
-            click.echo(f"With nothing cached, kvindex {line}: {_run('command', line, folder).seconds:.2f} s")
+        for line in ("--help", "index 1.jsonl", "index 1.jsonl --vocab mesh2024.ttl.gz"):
+            click.echo(f"First use of `kvindex {line}`: {_run('command', line, folder).seconds:.2f} s")
+        _run("command", "index 1.jsonl --vocab old-mesh.rdf.gz", folder)
         if model:
             (folder / "mesh.kvx").symlink_to(model)
         else:
-            _run("command", "train 5000.jsonl --vocab mesh.ttl.gz --output mesh.kvx", folder)
+            _run("command", "train 5000.jsonl --vocab mesh2024.ttl.gz --output mesh.kvx", folder)
         for table in (cases.FEATURES, cases.SCALE) if scale else (cases.FEATURES,):
             show(HEADER, rows_of((case for case in table if re.search(only, case.feature)), folder))
+        if re.search(only, "HTTP"):
+            show(http_calls.HEADER, http_calls.rows(folder / "mesh.kvx", data, folder, port))
 
 
 if __name__ == "__main__":
