@@ -5,7 +5,7 @@ import time
 from kvindex.base.errors import InputError
 
 DEFAULT_SECONDS = 10.0
-_MAX_HELD = 2_000_000  # about 300 MB
+_MAX_HELD = 2_000_000  # a few hundred megabytes
 _STEPS_BETWEEN_LOOKS = 5000
 
 

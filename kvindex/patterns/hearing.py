@@ -37,7 +37,7 @@ class Hearing:
         def settle(document: int) -> Verdict:
             own, fired = slice(offsets[document], offsets[document + 1]), self._fired[document]
             verdict = Verdict(case, document, concepts[own], scores[own], fired)
-            self._allowance.spend(100 + len(fired))
+            self._allowance.spend(100 + len(self._policy.directives))
             self._allowance.hold(len(verdict.terms))
             return verdict
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from kvindex.base.errors import InputError
 
-MAX_CHARACTERS = 2_000_000
+MAX_CHARACTERS, MAX_UNTRUSTED_CHARACTERS = 2_000_000, 100_000
 
 _NAME = r"\w+(?:-\w+)*"
 _KINDS = {
     "newline": r"\r\n?|\n",
     "space": r"[^\S\r\n]+|[\ufeff\u200b]|\#[^\r\n]*",
-    "quoted": r""""(?:[^"\\\r\n]|\\.)*"|[“„][^“”\r\n]*[”“]|'[^'\r\n]*'|‘[^’\r\n]*’""",
+    "quoted": r""""(?:[^"\\\r\n]|\\.)*"|[“„][^“”„\r\n]*[”“]|'[^'\r\n]*'|‘[^‘’\r\n]*’""",
     "regexp": r"/(?:[^/\\\r\n]|\\.)+/(?:i\b)?",
-    "concept": r"""<"(?:[^"\\\r\n]|\\.)+">|<(?![\s=]|-?[\d.]+\s+(?:and|or)\s)[^<>\r\n]+>""",
+    "concept": r"""<"(?:[^"\\\r\n]|\\.)++">|<(?![\s=]|-?[\d.]+\s+(?:and|or)\s)[^<>\r\n]+>""",
     "variable": rf"\${_NAME}",
     "reference": rf"@{_NAME}",
     "gap": r"~\d{1,9}",
@@ -76,9 +76,11 @@ def shortened(text: str, length: int = 60) -> str:
 class Cursor:
     """The lexemes of a text, read one at a time. Inside brackets, line ends are left out."""
 
-    def __init__(self, text: str, source: str) -> None:
-        if len(text) > MAX_CHARACTERS:
-            raise InputError(source, f"it has over {MAX_CHARACTERS:,} characters", "Is it the right file?")
+    def __init__(self, text: str, source: str, trusted: bool) -> None:
+        if len(text) > (most := MAX_CHARACTERS if trusted else MAX_UNTRUSTED_CHARACTERS):
+            raise InputError(
+                source, f"it has over {most:,} characters", "Check that it is the right text, or shorten it."
+            )
         self.text, self._lexemes, self._at = text, list(_lexemes(text, source)), 0
 
     def peek(self, ahead: int = 0) -> Lexeme:

@@ -36,9 +36,11 @@ class Fields:
     def hold(self, comparison: Comparison) -> Array:
         """For each document."""
         values, test = self._values(plain(comparison.field)), _test(comparison)
-        self._allowance.spend(len(self._documents))
         holds = np.zeros(len(self._documents), bool)
-        holds[[number for value, numbers in values.items() if test(value) for number in numbers]] = True
+        for value, numbers in values.items():
+            self._allowance.spend(10 + len(value))
+            if test(value):
+                holds[numbers] = True
         return holds
 
     def _values(self, field: str) -> dict[str, list[int]]:

@@ -39,7 +39,7 @@ _EXAMPLE = "A pattern looks like [$dose:number {mg ml}]."
 
 class PatternParser:
     def __init__(self, text: str, source: str, trusted: bool) -> None:
-        self.cursor = Cursor(text, source)
+        self.cursor = Cursor(text, source, trusted)
         self._named: dict[str, Node] = {}
         self._regexps, self._max_regexps = set[str](), MAX_REGEXPS if trusted else MAX_UNTRUSTED_REGEXPS
         self._depth = self._elements = 0

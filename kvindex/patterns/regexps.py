@@ -6,7 +6,7 @@ from typing import Any
 
 from kvindex.patterns.lexer import PatternError, Place, shortened
 
-_MAX_BYTES = 2 << 20
+_MAX_CHARACTERS, _MAX_BYTES = 2000, 2 << 20
 _PARTS = re.compile(r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*+\]?|\\.|.")
 _WORD_CHARACTER = r"\pL\pN\pM_"
 # RE2's \w is ASCII only, and each word is searched as a line.
@@ -16,6 +16,9 @@ _RESPELLED = {r"\w": f"[{_WORD_CHARACTER}]", r"\W": f"[^{_WORD_CHARACTER}]", r"\
 def check_regexp(source: str, place: Place, for_words: bool) -> None:
     import re2
 
+    if len(source) > _MAX_CHARACTERS:
+        cause = f"expected a regular expression of at most {_MAX_CHARACTERS:,} characters"
+        raise PatternError(place, cause, "List words in braces: {a b c}.")
     if for_words and not {" ", r"\s", r"\ "}.isdisjoint(_PARTS.findall(source)):
         remedy = r"For several words use a sequence, such as [/\d+/ ~0 mg]."
         raise PatternError(place, "expected a regular expression for one word, but this one has a space", remedy)

@@ -134,6 +134,8 @@ def test_patterns_that_would_backtrack_finish():
 def test_a_strangers_patterns_are_stopped():
     with pytest.raises(InputError, match="took over 0 seconds"):
         Patterns.parse("[a a a]", seconds=0).extract("a " * 20_000)
+    with pytest.raises(InputError, match="over 100,000 characters"):
+        Patterns.parse("a " * 60_000)
     with pytest.raises(InputError, match="memory"):
         Patterns.parse("a\n" * 2000).extract(Document("a " * 20_000))
 
