@@ -17,10 +17,18 @@ from pymarc.marcxml import record_to_xml_node
 from kvindex.base.errors import InputError
 from kvindex.base.xml import writable
 from kvindex.documents.document import Document, Subject
-from kvindex.documents.readers.marc import MAX_RECORD_BYTES, PROCESS, SCHEME_OF_INDICATOR, SUBJECT_TAGS, subject_of
+from kvindex.documents.readers.marc import (
+    MAX_RECORD_BYTES,
+    PROCESS,
+    SCHEME_OF_INDICATOR,
+    SUBJECT_TAGS,
+    subject_of,
+    to_document,
+)
 from kvindex.documents.reviewed import additions
 from kvindex.documents.writers import Terms, Writer, best_first, encoded
 from kvindex.vocabulary.cataloguing import places, source_code
+from kvindex.vocabulary.mesh_names import qualifier_names
 
 _MAX_FIELD_BYTES = 9_999
 _FIELD_CHARACTERS = 2_400  # fit in a field even at four bytes each
@@ -73,13 +81,50 @@ def _with_terms(document: Document, terms: Sequence[Terms]) -> Record:
 
 def without_subjects(record: Record, unwanted: Collection[Subject]) -> Record:
     """The record less these subjects, and less the 883 fields that told where they came from."""
-    plain = {each._replace(suggested=False) for each in unwanted}
-    gone = [each for each in record.get_fields(*SUBJECT_TAGS) if subject_of(each) in plain]
+    fields = [each for each in record.get_fields(*SUBJECT_TAGS) if subject_of(each).uri or subject_of(each).label]
+    gone = [
+        field for field, subject in zip(fields, to_document(record, "").subjects, strict=True) if subject in unwanted
+    ]
     rest = copy(record)
     rest.fields = [each for each in record.fields if all(each is not field for field in gone)]
     loose = _links(gone) - _links(each for each in rest.fields if each.tag != "883")
     rest.fields = [each for each in rest.fields if not (each.tag == "883" and set() < _links([each]) <= loose)]
     return rest
+
+
+def amended(record: Record, subjects: Collection[Subject], subheadings: Sequence[str], major: bool) -> Record:
+    """The record with new subheadings and emphasis for one heading. Its places, periods and forms stay."""
+    own = [each for each in record.get_fields(*SUBJECT_TAGS) if subject_of(each) in subjects]
+    if not own:
+        return record
+    was_major = any(each.major for each in subjects)
+
+    def with_subfields(field: Field, subfields: list[Subfield]) -> Field:
+        level = field.indicator1 if major == was_major or field.tag != "650" else "1" if major else "2"
+        return Field(field.tag, Indicators(level, field.indicator2), subfields)
+
+    def is_wanted(subfield: Subfield) -> bool:
+        return subfield.code != "x" or _subheading(subfield.value) in map(_subheading, subheadings)
+
+    fields = [with_subfields(each, list(filter(is_wanted, each.subfields))) for each in own]
+    present = {_subheading(name) for each in fields for name in each.get_subfields("x")}
+    heading, source = ([each for each in own[0].subfields if each.code in codes] for codes in ("a", "02"))
+    fields += [
+        with_subfields(own[0], [*heading, Subfield("x", name), *source])
+        for name in subheadings
+        if _subheading(name) not in present
+    ]
+    fields = [each for each in fields if not subheadings or each.get_subfields(*"vxyz")]
+    first = next(at for at, each in enumerate(record.fields) if each is own[0])
+    changed = copy(record)
+    changed.fields = [each for each in record.fields if all(each is not field for field in own)]
+    changed.fields[first:first] = {str(each): each for each in fields}.values()
+    return changed
+
+
+def _subheading(text: str) -> str:
+    name = text.strip(" .").lower()
+    return qualifier_names().get(name, name)
 
 
 def _links(fields: Iterable[Field]) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from kvindex.documents.document import Document, Subject
+from kvindex.documents.readers.marc import to_document
 from kvindex.documents.writers import marc, ris
 from kvindex.server.project import Project
 from kvindex.server.store.reviews import ACCEPTED, Term, merged
@@ -34,24 +35,29 @@ def recognised(document: Document, project: Project) -> Iterator[tuple[Subject, 
 
 
 def brought_in_line(document: Document, project: Project, decided: Sequence[Term]) -> Document:
-    """Without the subjects that were rejected or changed, or that kvindex had suggested. Writers add the new ones."""
-    if not document.subjects:
-        return document
+    """Without the subjects that were rejected, or that kvindex had suggested. Writers add the terms that it lacks."""
     own, wanted = {each.uri: each for each in terms_in(document, project)}, {each.uri: each for each in decided}
-    unwanted = {
-        subject
-        for subject, term in recognised(document, project)
-        if subject.suggested or (term.uri in wanted and _sense(wanted[term.uri]) != _sense(own[term.uri]))
-    }
-    return without(document, unwanted) if unwanted else document
+    unwanted, changed = set[Subject](), defaultdict[Term, set[Subject]](set)
+    for subject, term in recognised(document, project):
+        if subject.suggested or (term.uri in wanted and wanted[term.uri].verdict != ACCEPTED):
+            unwanted.add(subject)
+        elif term.uri in wanted and _sense(wanted[term.uri]) != _sense(own[term.uri]):
+            changed[wanted[term.uri]].add(subject)
+    if changed and document.original and document.original.format == "marc":
+        record = marc.without_subjects(document.original.record, unwanted)
+        for term, subjects in changed.items():
+            record = marc.amended(record, subjects, term.subheadings, term.major)
+        amended = to_document(record, document.id)
+        return replace(document, subjects=amended.subjects, original=amended.original)
+    return without(document, unwanted.union(*changed.values()))
 
 
 def _sense(term: Term) -> tuple[object, ...]:
-    return term.verdict, term.major, set(term.subheadings)
+    return term.major, set(term.subheadings)
 
 
 def without(document: Document, unwanted: Collection[Subject]) -> Document:
-    if original := document.original:
+    if (original := document.original) and unwanted:
         remove = marc.without_subjects if original.format == "marc" else ris.without_subjects
         original = original._replace(record=remove(original.record, unwanted))
     return replace(document, subjects=[each for each in document.subjects if each not in unwanted], original=original)

@@ -75,14 +75,38 @@ def test_a_local_control_field_survives_the_store(ada):
     assert b'tag="883"' in exported
 
 
-@pytest.mark.parametrize("suffix", ["ris", "mrc"])
-def test_subheadings_and_stars_are_read_back(make_app, person, turtle, write, tmp_path, suffix):
+@pytest.fixture
+def medic(make_app, person, turtle, tmp_path):
     labels = {"D001249": "Asthma", "D006801": "Humans", "D051379": "Mice"}
     mesh = turtle(
         "".join(f'<{MESH}{key}> a skos:Concept ; skos:prefLabel "{name}"@en .' for key, name in labels.items())
     )
     Model.untrained(Vocabulary.load(mesh)).save(tmp_path / "mesh.kvx")
-    ada = person(make_app(models=(tmp_path / "mesh.kvx",)), "Ada")
+    return person(make_app(models=(tmp_path / "mesh.kvx",)), "Ada")
+
+
+def test_a_changed_marc_heading_keeps_its_place_and_form(medic):
+    record = Record(force_utf8=True)
+    record.fields = [
+        field("245", "10", "aAsthma"),
+        field("650", "22", "aAsthma", "xsurgery", "zKenya", "vAtlases."),
+        field("650", "22", "aAsthma", "xDiagnosis."),
+        field("650", "22", "aAsthma", "xgenetics"),
+        field("700", "1 ", "aÅberg, Eva"),
+    ]
+    [document] = medic.upload(collection := medic.create(), [("in.mrc", record.as_marc())])
+    medic.decide(document, MESH + "D001249", major=True, subheadings=["diagnosis", "drug therapy"])
+    medic.change(document, "finish")
+    assert fields_of(medic.export(collection, "marc"))[1:-1] == [
+        "=650  12$aAsthma$zKenya$vAtlases.",
+        "=650  12$aAsthma$xDiagnosis.",
+        "=650  12$aAsthma$xdrug therapy",
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["ris", "mrc"])
+def test_subheadings_and_stars_are_read_back(medic, write, suffix):
+    ada = medic
     ris = "TY  - JOUR\nTI  - Asthma\nKW  - Asthma/surgery\nMice\nHumans\nN1  - A note\nER  - \n"
     [document] = ada.upload(collection := ada.create(), [("in.ris", ris)])
     ada.decide(document, MESH + "D051379", "rejected")
@@ -99,3 +123,14 @@ def test_subheadings_and_stars_are_read_back(make_app, person, turtle, write, tm
         ("Humans", "", False, False),
     }
     assert (b"N1  - A note" in data) == (suffix == "ris")
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [("marc21.mrc", "marc"), ("marcxml_batch.xml", "marcxml"), ("ovid.ris", "ris"), ("pubmed_citations.nbib", "ris")],
+)
+def test_real_records_come_out_as_from_the_command_line(data, make_app, person, run, tmp_path, name, format):
+    ada, file = person(make_app(), "Ada"), data / "formats/records" / name
+    ada.upload(collection := ada.create(), [(name, file.read_bytes())])
+    run("index", file, "--format", format, "--output", tmp_path / "out")
+    assert ada.export(collection, format, scope="all") == (tmp_path / "out").read_bytes()
