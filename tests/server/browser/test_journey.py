@@ -24,7 +24,6 @@ def test_from_upload_through_two_indexers_to_a_new_model(serve, visit, collect, 
     ada = visit(server, "Ada")
     collect(ada, "Spring intake", [samples / "rice-floods.txt", samples / "vitamin-a.txt", write("blank.txt", "")], 2)
     expect(ada.get_by_text("blank.txt: it is empty")).to_be_visible()
-    collection = ada.url
 
     ada.get_by_role("link", name="Growing rice").click()
     rice = opened(ada)
@@ -72,7 +71,7 @@ def test_from_upload_through_two_indexers_to_a_new_model(serve, visit, collect, 
     ada.get_by_role("link", name="Consistency report").click()
     # Each chose two terms, and they share one.
     expect(ada.locator(".figures div").first).to_contain_text(re.compile(r"Rolling, people\s+50(\.0)?%"))
-    ada.goto(collection)
+    ada.get_by_role("link", name="Back to the collection").click()
     ada.get_by_role("button", name="Sign off").click()
     opened(ada)
     expect(ada.locator(".term.accepted .label")).to_have_text([first])

@@ -73,7 +73,7 @@ def test_a_sign_off_starts_from_agreement_and_outranks_and_locks_the_reviews(app
 
     report = ada.get(f"{collection}/consistency", format="json").json
     assert report["people"]["rolling"] == pytest.approx(2 * 1 / (2 + 3))
-    assert [each["name"] for each in report["indexers"]] == ["Ada", "Bo", "model demo"]
+    assert [each["name"] for each in report["indexers"]] == ["Ada", "Bo", "the model"]
     assert "It is not blind" in bo.get(f"{collection}/consistency").text
 
 

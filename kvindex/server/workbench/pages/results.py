@@ -66,7 +66,7 @@ def consistency_report(number: int) -> Response:
     collection = found(Collection, number)
     rights.require_sight(collection)
     project = project_of(collection)
-    if len(indexers := _indexers(collection, project)) < 2:
+    if len(indexers := _indexers(collection)) < 2:
         flash("The report compares finished reviews, and there is none with a term yet.", "warning")
         return go_to(collection)
     report = consistency(indexers, project.vocabulary, project.lang)
@@ -77,7 +77,7 @@ def consistency_report(number: int) -> Response:
     return Response(consistency_page(report, origin=origin), mimetype="text/html", headers=INLINE_STYLES_ONLY)
 
 
-def _indexers(collection: Collection, project: Project) -> list[Indexer]:
+def _indexers(collection: Collection) -> list[Indexer]:
     """The people, and the model with what it suggested before their review. A sign-off is nobody's own indexing."""
     people, model = defaultdict[str, list[Choice]](list), list[Choice]()
     for item, reviews in with_reviews(db(), Item.collection_id == collection.id, Item.finished > 0):
@@ -86,7 +86,7 @@ def _indexers(collection: Collection, project: Project) -> list[Indexer]:
         for review in by_indexers(reviews):
             if (indexed := indexed_with(document, review.terms)).subjects:
                 people[review.user.name].append(Choice(indexed))
-    return [*(Indexer(name, people[name]) for name in sorted(people)), Indexer(f"model {project.id}", model, True)]
+    return [*(Indexer(name, people[name]) for name in sorted(people)), Indexer("the model", model, True)]
 
 
 @blueprint.get("/collections/<int:number>/proposals")

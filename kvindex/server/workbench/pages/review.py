@@ -56,6 +56,7 @@ def work(number: int) -> dict[str, Any]:
     return {
         "text": sitting.document.text,
         "blind": sitting.is_blind,
+        "is_sign_off": sitting.is_sign_off,
         "suggestions": [] if sitting.is_blind else _suggestions(sitting),
         "automatic": [] if sitting.is_blind else [asdict(each) for each in sitting.item.automatic],
         "record": [asdict(each) for each in sitting.record_terms],

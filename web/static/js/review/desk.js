@@ -13,7 +13,7 @@ import { DocumentText } from "./text.js";
 const JUDGE_AFTER_MS = 300;
 
 function decision(term, verdict, changes = {}) {
-  const kept = verdict === "accepted" ? term.decision : null;
+  const kept = verdict !== "accepted" ? null : term.verdict === "accepted" ? term.decision : term.asGiven;
   return { uri: term.uri, label: term.label, verdict, major: kept?.major ?? false, subheadings: kept?.subheadings ?? [], ...changes };
 }
 
@@ -109,7 +109,7 @@ export class Desk {
   set(term, verdict) {
     if (!term || term.verdict === verdict) return;
     if (term.uri) this.#decide(decision(term, verdict));
-    else if (verdict === "rejected") this.#decide(decision(term, null));
+    else if (verdict === "rejected" && term.verdict) this.#decide(decision(term, null));
   }
 
   toggle = (term, verdict) => {
@@ -153,7 +153,9 @@ export class Desk {
   }
 
   replace = (term, concept) => {
-    const other = this.terms.add(concept, term.group, term);
+    if (concept.uri === term.uri) return;
+    const isReplacement = !this.terms.get(concept.uri);
+    const other = Object.assign(this.terms.add(concept, term.group, term), { isReplacement });
     const major = Boolean(term.decision?.major || other.decision?.major);
     if (term.decision?.subheadings.length) say("The subheadings stayed behind. Press S to attach those that the new term allows.");
     this.#decide(decision(term, "rejected"), decision(other, "accepted", { major }));

@@ -15,6 +15,7 @@ function notes(term) {
     !term.uri && badge(".info", "Proposed"),
     term.verdict === "accepted" && term.doubts.length > 0 && badge(".warn", "Outlier"),
     term.rules.map((name) => badge(".info", `Rule: ${name}`)),
+    term.isReplacement && badge("", "Replacement"),
     term.automatic && badge("", "Automatic"),
     term.inRecord && term.group !== "record" && badge("", "In the record"),
     term.choosers.map(({ name }) => badge("", name)),
@@ -28,11 +29,11 @@ function row(term, isChosen, actions, locked) {
       "aria-pressed": pressed,
       title: `${name} (${key})`,
       tabindex: -1,
-      disabled: locked || (!term.uri && kind !== "reject") ? "" : null,
+      disabled: locked || (!term.uri && !(kind === "reject" && term.verdict)) ? "" : null,
       onclick: () => act(term),
     });
   const said = [term.verdict, term.decision?.major && "major", term.decision?.unsaved && "not saved yet"].filter(Boolean);
-  const extras = notes(term);
+  const extras = [...notes(term), ...(term.decision?.failed ? [badge(".bad", "Not saved")] : [])];
   return h(
     `li.term.${term.verdict ?? "open"}${term.decision?.unsaved ? ".unsaved" : ""}`,
     { "aria-current": isChosen || null },

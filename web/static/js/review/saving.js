@@ -24,7 +24,7 @@ export class Review extends EventTarget {
   get decisions() {
     const decisions = new Map(this.saved.decisions.map((each) => [keyOf(each), each]));
     for (const term of this.waiting.flatMap((change) => change.body.terms ?? [])) {
-      decisions.set(keyOf(term), { ...term, unsaved: true });
+      decisions.set(keyOf(term), { ...term, unsaved: true, failed: Boolean(this.problem) });
     }
     return decisions;
   }

@@ -22,7 +22,7 @@ export function drawStatus(review, terms) {
   byId("reopen").hidden = !saved.can_reopen;
   byId("finished").hidden = !(saved.finished || saved.locked);
   byId("finished").textContent = saved.locked ? "Signed off" : "Finished";
-  const open = terms.all.filter((term) => term.group !== "unlikely" && !term.verdict).length;
+  const open = terms.all.filter((term) => term.uri && term.group !== "unlikely" && !term.verdict).length;
   byId("tally").textContent = `${terms.accepted.length} accepted${open ? ` · ${open} undecided` : ""}`;
 }
 

@@ -13,12 +13,17 @@ export const GROUPS = {
 export class Terms {
   #terms = new Map();
 
-  constructor({ suggestions, record, others, automatic }) {
+  constructor({ suggestions, record, others, automatic, is_sign_off: isSignOff }) {
     for (const each of suggestions.filter((each) => each.likely)) this.add(each, "likely");
     for (const each of automatic) this.add(each, "likely").automatic = true;
-    for (const each of record) this.add(each, "record").inRecord = true;
+    for (const each of record) Object.assign(this.add(each, "record"), { inRecord: true, asGiven: each });
     for (const { name, terms } of others) {
       for (const each of terms) this.add(each, "others").choosers.push({ name, ...each });
+    }
+    // A reviser who accepts an indexer's term takes its star and subheadings with it.
+    for (const term of this.all.filter(({ choosers }) => isSignOff && choosers.length)) {
+      const subheadings = [...new Set(term.choosers.flatMap((each) => each.subheadings))];
+      term.asGiven = { major: term.choosers.some((each) => each.major), subheadings };
     }
     for (const each of suggestions.filter((each) => !each.likely)) Object.assign(this.add(each, "unlikely"), each);
   }

@@ -5,6 +5,7 @@ import { fill, h } from "../dom.js";
 // The browser lays out only the blocks in view, and only those near it are marked, which is what keeps a book smooth.
 const BLOCK_UNITS = 4000;
 const CONTEXT_UNITS = 55;
+const PARAGRAPH_END = /\n\s*\n/;
 
 /** The server counts code points, and JavaScript UTF-16 units, of which an emoji or a rare ideograph has two. */
 function unitCounter(text) {
@@ -23,7 +24,7 @@ function unitCounter(text) {
 /** Ends at a line end if there is one near, else at a space. */
 function blockEnd(text, start) {
   const ahead = text.slice(start + BLOCK_UNITS, start + 2 * BLOCK_UNITS);
-  const gap = /\n\s*\n/.exec(ahead) ?? /\n/.exec(ahead) ?? /[\s。]/.exec(ahead) ?? /[^\uD800-\uDBFF]/.exec(ahead);
+  const gap = PARAGRAPH_END.exec(ahead) ?? /\n/.exec(ahead) ?? /[\s。]/.exec(ahead) ?? /[^\uD800-\uDBFF]/.exec(ahead);
   return gap && ahead.length === BLOCK_UNITS ? start + BLOCK_UNITS + gap.index + gap[0].length : text.length;
 }
 
@@ -107,12 +108,13 @@ export class DocumentText {
     if (place.top < frame.top + 20 || place.bottom > frame.bottom - 20) marks[0].scrollIntoView({ block: "center" });
   }
 
-  /** A passage with a few whole words on either side. */
+  /** A passage with a few whole words of its paragraph on either side. */
   excerpt(passage) {
     const [start, end] = [this.units(passage.start), this.units(passage.end)];
     const [from, to] = [Math.max(start - CONTEXT_UNITS, 0), end + CONTEXT_UNITS];
-    const before = this.text.slice(from, start).replace(/^(?:\S{0,25}\s+|[\uDC00-\uDFFF]?)/, from ? "…" : "$&");
-    const after = this.text.slice(end, to).replace(/(?:\s+\S{0,25}|[\uD800-\uDBFF]?)$/, to < this.text.length ? "…" : "$&");
+    const [left, right] = [this.text.slice(from, start).split(PARAGRAPH_END), this.text.slice(end, to).split(PARAGRAPH_END)];
+    const before = from && left.length === 1 ? left[0].replace(/^(?:\S{0,25}\s+|[\uDC00-\uDFFF]?)/, "…") : left.at(-1);
+    const after = to < this.text.length && right.length === 1 ? right[0].replace(/(?:\s+\S{0,25}|[\uD800-\uDBFF]?)$/, "…") : right[0];
     return [before, h("mark", {}, this.text.slice(start, end)), after];
   }
 }
