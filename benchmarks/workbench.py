@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ import click
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.datasets import DATASETS, data_option
-from benchmarks.serving import serving
+from benchmarks.server import http, running
 
 RECORDS, PAGES, PAGE_CHARACTERS = 10_000, 300, 3000
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -125,21 +126,26 @@ def write_inputs(data: Path, folder: Path, page: Page) -> None:
 
 @click.command(help=__doc__)
 @data_option
-@click.option("--model", type=click.Path(exists=True, path_type=Path), required=True, help="A model of MeSH.")
-@click.option("--port", default=0, help="Default: any that is free.")
+@click.option(
+    "--model", type=click.Path(exists=True, resolve_path=True, path_type=Path), required=True, help="A model of MeSH."
+)
+@click.option("--port", default=5050, show_default=True)
 def main(data: Path, model: Path, port: int) -> None:
-    with TemporaryDirectory() as name, sync_playwright() as playwright:
-        folder = Path(name)
+    command = [sys.executable, "-m", "kvindex", "serve", "--model", model, "--folder", "work", "--port", port]
+    with (
+        TemporaryDirectory() as name,
+        running(command, folder := Path(name), port, http("/health")),
+        sync_playwright() as playwright,
+    ):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_QUIET).new_page()
         page.set_default_timeout(600_000)
         write_inputs(data, folder, page)
-        with serving(model, folder, port) as url:
-            page.goto(url)
-            page.get_by_label("Your name").fill("Indexer")
-            page.keyboard.press("Enter")
-            collection(page, folder / "records.jsonl")
-            page.goto(url)
-            book(page, folder / "book.pdf")
+        page.goto(url := f"http://127.0.0.1:{port}/")
+        page.get_by_label("Your name").fill("Indexer")
+        page.keyboard.press("Enter")
+        collection(page, folder / "records.jsonl")
+        page.goto(url)
+        book(page, folder / "book.pdf")
 
 
 if __name__ == "__main__":

@@ -46,10 +46,11 @@ def review(number: int) -> str:
 @blueprint.get("/work/documents/<int:number>")
 def work(number: int) -> dict[str, Any]:
     sitting = _sitting(found(Item, number))
+    in_record = {each.uri for each in sitting.record_terms}
     others = [
         {
             "name": each.user.name + ", signed" * each.is_sign_off,
-            "terms": [asdict(term) for term in each.terms if term.verdict != REJECTED],
+            "terms": [asdict(term) for term in each.terms if term.verdict != REJECTED or term.uri in in_record],
         }
         for each in sitting.others
     ]

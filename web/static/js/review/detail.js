@@ -57,7 +57,7 @@ function fromVocabulary(term, concept, context) {
 
 function sections(term, concept, context) {
   const { actions, locked, expert } = context;
-  const choices = term.choosers.map((each) => h("li", {}, h("b", {}, each.name), ` ${heading(each)}`));
+  const choices = term.choosers.filter((each) => each.verdict !== "rejected").map((each) => h("li", {}, h("b", {}, each.name), ` ${heading(each)}`));
   return [
     h(
       "header",

@@ -18,7 +18,7 @@ function notes(term) {
     term.isReplacement && badge("", "Replacement"),
     term.automatic && badge("", "Automatic"),
     term.inRecord && term.group !== "record" && badge("", "In the record"),
-    term.choosers.map(({ name }) => badge("", name)),
+    term.choosers.map(({ name, verdict }) => (verdict === "rejected" ? badge(".bad", `${name} rejected`) : badge("", name))),
   ].flat().filter(Boolean);
 }
 
