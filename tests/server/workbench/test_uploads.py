@@ -109,3 +109,20 @@ def test_deleting_takes_the_work_along_and_never_hands_its_numbers_on(ada, texts
     assert ada.upload(ada.create(), texts[:1])[0] > rest[-1]
     ada.change(rest[0], "finish", version=0, status=404)
     ada.get(f"/documents/{10**30}", 404)
+
+
+def test_odd_values_in_any_request_get_an_answer_and_no_server_error(app, ada, rice):
+    ada.index(ada.upload(ada.create(), [("a.txt", rice)])[0], "rice")
+    fields = "q uri page show order opening project format scope name reviser reviews_wanted version document person "
+    fields += "after precision sample text query others patterns merge"
+    usual = {"name": "New", "reviews_wanted": 1, "version": 1, "precision": 50, "sample": 5}
+    rules = [each for each in app.url_map.iter_rules() if each.endpoint.startswith("workbench.")]
+    for rule in sorted(rules, key=lambda each: each.rule.endswith("delete")):
+        path, method = rule.rule.replace("<int:number>", "1"), "POST" if "POST" in rule.methods else "GET"
+        for odd in ("\0%_", "9" * 30):
+            for values in (
+                dict.fromkeys(fields.split(), odd),
+                dict.fromkeys(fields.split(), odd) | usual | {"project": "demo", "reviser": 1},
+            ):
+                given = {"data" if method == "POST" else "query_string": values}
+                assert ada.client.open(path, method=method, buffered=True, **given).status_code < 500, path

@@ -8,10 +8,11 @@ const POLL_MS = 700;
 async function watch(panel) {
   const [text, progress] = [panel.querySelector("[role=status]"), panel.querySelector("progress")];
   try {
-    const { running, message, share } = await get(panel.dataset.url);
+    const { running, message, share, documents } = await get(panel.dataset.url);
+    const isStale = !running || (documents > 0 && !document.querySelector(".summary"));
     // Reloading would throw away what is being typed in a dialog.
-    if (!running && !document.querySelector("dialog[open]")) return location.reload();
-    text.textContent = message;
+    if (isStale && !document.querySelector("dialog[open]")) return location.reload();
+    text.textContent = message ?? "Done.";
     if (share != null) progress.value = share;
   } catch (failure) {
     text.textContent = `${failure.message} Trying again…`;

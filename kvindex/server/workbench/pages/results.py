@@ -10,7 +10,6 @@ from werkzeug import Response
 
 from kvindex.base.errors import InputError
 from kvindex.model.indexers import Choice, Indexer
-from kvindex.server.project import Project
 from kvindex.server.shelf import shelf
 from kvindex.server.store import queue
 from kvindex.server.store.accounts import User

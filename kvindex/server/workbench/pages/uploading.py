@@ -15,6 +15,7 @@ from kvindex.server.access import current_user
 from kvindex.server.store.collections import Collection, Item, Upload, lock
 from kvindex.server.store.database import db
 from kvindex.server.store.jobs import Job
+from kvindex.server.store.queue import count
 from kvindex.server.uploads import save_uploads
 from kvindex.server.workbench import adding, rights
 from kvindex.server.workbench.routing import blueprint, chosen_project, found, go_to, project_of
@@ -94,7 +95,8 @@ def progress(number: int) -> dict[str, Any]:
             message = (
                 f"{stage}: {job.done:,} of {job.total:,}" if job.total else f"Reading {upload.name or 'the documents'}…"
             )
-            return {"running": True, "message": message, "share": job.done / job.total if job.total else None}
+            share, documents = job.done / job.total if job.total else None, count(db(), Item.collection_id == number)
+            return {"running": True, "message": message, "share": share, "documents": documents}
     return {"running": False}
 
 
@@ -103,7 +105,8 @@ def lone_document(collection: Collection) -> Response | None:
     if "opening" not in request.args:
         return None
     upload = found(Upload, request.args.get("opening", type=int))
-    if upload.collection_id != collection.id or upload.added != 1 or upload.problems or upload.read != 1:
+    is_whole = upload.job and upload.job.total == upload.added == 1 and not upload.problems
+    if upload.collection_id != collection.id or not is_whole:
         return None
     newest = db().scalar(select(Item.id).filter_by(collection_id=collection.id).order_by(Item.id.desc()).limit(1))
     return redirect(url_for(".review", number=newest), 303) if newest else None
