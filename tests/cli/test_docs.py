@@ -34,7 +34,7 @@ def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = (page.parent / file) if file else page
         assert target.exists(), file
-        headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8")) if anchor else []
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
