@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import csv
 import io
+import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kvindex.base.arrays import owners, row_of
+from pyoxigraph import RdfFormat, parse, serialize
+
+from kvindex.base.arrays import row_of
+from kvindex.base.files import as_stream
 from kvindex.base.tables import as_text_cell
+from kvindex.vocabulary.rdf import RDF, SYNTAXES
+from kvindex.vocabulary.skos import LITERAL_PROPERTIES, SKOS
 from kvindex.vocabulary.uris import escaped
 from kvindex.vocabulary.vocabulary import Vocabulary
 
@@ -16,7 +22,12 @@ if TYPE_CHECKING:
     import networkx
     import rdflib
 
-_RDFLIB_FORMATS = {"ttl": "turtle", "rdf": "xml", "nt": "nt", "jsonld": "json-ld"}
+_OWL, _DCT = "http://www.w3.org/2002/07/owl#", "http://purl.org/dc/terms/"
+_RELATIONS = ("broader", "narrower", "related")
+_quoted = json.JSONEncoder(ensure_ascii=False).encode  # A JSON string is a valid N-Triples one.
+
+# Subject, predicate, and an object that is a URI, a text with its language tag, or a truth value.
+_Statement = tuple[str, str, str | tuple[str, str] | bool]
 
 
 def export(vocabulary: Vocabulary, format_name: str, lang: str) -> str:
@@ -33,29 +44,23 @@ def export(vocabulary: Vocabulary, format_name: str, lang: str) -> str:
         csv.writer(stream).writerows([["uri", "notation", *(f"label_{code}" for code in languages)]])
         csv.writer(stream).writerows(_rows(vocabulary, languages))
         return stream.getvalue()
-    return to_rdflib(vocabulary).serialize(format=_RDFLIB_FORMATS[format_name])
+    # Through N-Triples, because only Oxigraph's parser lets a vocabulary keep identifiers that are not valid URIs.
+    lines = as_stream(_as_line(*statement).encode() for statement in _statements(vocabulary))
+    triples, prefixes = parse(lines, RdfFormat.N_TRIPLES, lenient=True), {"skos": SKOS, "owl": _OWL, "dcterms": _DCT}
+    return (serialize(triples, format=SYNTAXES[f".{format_name}"], prefixes=prefixes) or b"").decode()
 
 
 def to_rdflib(vocabulary: Vocabulary) -> rdflib.Graph:
-    from rdflib import DCTERMS, OWL, RDF, SKOS, Graph, Literal, URIRef
+    from rdflib import Graph, Literal, URIRef
 
-    from kvindex.vocabulary.skos import LITERAL_PROPERTIES
-
-    properties = {kind: URIRef(name) for name, kind in LITERAL_PROPERTIES.items()}
-    nodes = [URIRef(escaped(uri)) for uri in vocabulary.uris]
     graph = Graph()
-    for concept, node in enumerate(nodes):
-        graph.add((node, RDF.type, SKOS.Concept))
-        for kind, tag, text in vocabulary.literals(concept):
-            if kind in properties:
-                graph.add((node, properties[kind], Literal(text, lang=tag.replace("_", "-") or None)))
-    for concept, relation, other in _edges(vocabulary):
-        graph.add((nodes[concept], SKOS[relation], nodes[other]))
-    for row, uri in enumerate(vocabulary.deprecated_uris):
-        node = URIRef(escaped(uri))
-        graph.add((node, OWL.deprecated, Literal(True)))
-        for other in row_of(vocabulary.replacements, row)[0]:
-            graph.add((node, DCTERMS.isReplacedBy, nodes[other]))
+    for subject, predicate, target in _statements(vocabulary):
+        node: URIRef | Literal
+        if isinstance(target, tuple):
+            node = Literal(target[0], lang=target[1] or None)
+        else:
+            node = URIRef(target) if isinstance(target, str) else Literal(target)
+        graph.add((URIRef(subject), URIRef(predicate), node))
     return graph
 
 
@@ -65,16 +70,38 @@ def to_networkx(vocabulary: Vocabulary, lang: str) -> networkx.MultiDiGraph[str]
     uris = list(vocabulary.uris)
     graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
     graph.add_nodes_from((uri, {"label": vocabulary.label(concept, lang)}) for concept, uri in enumerate(uris))
-    for concept, relation, other in _edges(vocabulary):
-        graph.add_edge(uris[concept], uris[other], relation)
+    for concept, uri in enumerate(uris):
+        for relation, other in _links(vocabulary, concept):
+            graph.add_edge(uri, uris[other], relation)
     return graph
 
 
-def _edges(vocabulary: Vocabulary) -> Iterator[tuple[int, str, int]]:
-    for relation in ("broader", "narrower", "related"):
-        links = getattr(vocabulary, relation)
-        for concept, other in zip(owners(links.indptr).tolist(), links.indices.tolist(), strict=True):
-            yield concept, relation, other
+def _links(vocabulary: Vocabulary, concept: int) -> list[tuple[str, int]]:
+    return [(name, other) for name in _RELATIONS for other in row_of(getattr(vocabulary, name), concept)[0].tolist()]
+
+
+def _statements(vocabulary: Vocabulary) -> Iterator[_Statement]:
+    properties = {kind: name for name, kind in LITERAL_PROPERTIES.items()}
+    uris = [escaped(uri) for uri in vocabulary.uris]
+    for concept, uri in enumerate(uris):
+        yield uri, RDF + "type", SKOS + "Concept"
+        for kind, tag, text in vocabulary.literals(concept):
+            if kind in properties:
+                yield uri, properties[kind], (text, tag.replace("_", "-"))
+        for relation, other in _links(vocabulary, concept):
+            yield uri, SKOS + relation, uris[other]
+    for row, uri in enumerate(map(escaped, vocabulary.deprecated_uris)):
+        yield uri, _OWL + "deprecated", True
+        for other in row_of(vocabulary.replacements, row)[0]:
+            yield uri, _DCT + "isReplacedBy", uris[other]
+
+
+def _as_line(subject: str, predicate: str, target: str | tuple[str, str] | bool) -> str:
+    if isinstance(target, tuple):
+        node = _quoted(target[0]) + (target[1] and f"@{target[1]}")
+    else:
+        node = f"<{target}>" if isinstance(target, str) else '"true"^^<http://www.w3.org/2001/XMLSchema#boolean>'
+    return f"<{subject}> <{predicate}> {node} .\n"
 
 
 def _rows(vocabulary: Vocabulary, languages: list[str]) -> Iterator[list[str]]:
