@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kvindex.base.arrays import descending_order, sparse, stable_order, top_per_row
-from kvindex.base.hash_index import HashIndex
+from kvindex.base.arrays import descending_order, find, offsets_of, owners, sparse, stable_order, top_per_row
+from kvindex.base.hash_index import HashIndex, number_distinct
 from kvindex.matching.pairs import Pairs
 
 entries = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 7), st.integers(1, 50)))
@@ -54,3 +54,26 @@ def test_the_hash_index_agrees_with_a_dictionary(stored, others):
 def test_equal_values_get_equal_ranks():
     closeness = Pairs(np.array([0, 1, 2, 3, 8]), (2, 8)).closeness_to_top(np.array([2.0, 5, 2, 0, 2]))
     assert closeness == pytest.approx([1 - np.log(2.5) / 6, 1, 1 - np.log(2.5) / 6, 0, 1])
+
+
+@given(keys)
+def test_equal_keys_get_equal_numbers(values):
+    numbers, examples = number_distinct(np.array(values, np.uint64))
+    assert [values[examples[number]] for number in numbers] == values
+    assert len(examples) == len(set(values))
+
+
+@pytest.mark.parametrize(("runs", "longest"), [(5, 4), (500, 4), (500, 40), (500, 1)])
+def test_owners_of_short_and_long_runs(runs, longest):
+    lengths = np.random.default_rng(0).integers(longest, size=runs)
+    assert owners(offsets_of(lengths)).tolist() == [run for run in range(runs) for _ in range(lengths[run])]
+
+
+@pytest.mark.parametrize("count", [10, 5000])
+@pytest.mark.parametrize("base", [0, 2**64 - 10_000])
+def test_find_agrees_with_a_dictionary(count, base):
+    stored, queries = np.random.default_rng(0).integers(10_000, size=(2, count)).astype(np.uint64) + np.uint64(base)
+    table = np.unique(stored[:100])
+    places = {key: place for place, key in enumerate(table.tolist())}
+    expected = [(at, places[key]) for at, key in enumerate([*queries.tolist(), *stored.tolist()]) if key in places]
+    assert list(zip(*find(table, np.append(queries, stored)), strict=True)) == expected

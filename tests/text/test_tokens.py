@@ -1,5 +1,6 @@
 import pkgutil
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy.lang
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kvindex import InputError
-from kvindex.text import languages
+from kvindex.text import languages, word_memory
 from kvindex.text.languages import Language
 from kvindex.text.tokens import tokenize
 from kvindex.text.words import Words
@@ -35,6 +36,20 @@ def test_words_are_the_same_whether_new_or_remembered(words):
         assert [tokens.words.stem_texts[word] for word in tokens.word] == expected.stem_texts
         for name in ("form", "spelling", "stem", "length", "stop", "capitalised", "acronym", "unspaced"):
             assert getattr(tokens.words, name)[tokens.word].tolist() == getattr(expected, name).tolist()
+
+
+def test_threads_that_displace_each_others_words_get_the_right_ones(monkeypatch):
+    monkeypatch.setattr(word_memory, "_SLOT_BITS", 3)
+    language = Language.named("en")
+    texts = [" ".join(f"w{number * step % 50}s" for number in range(40)) for step in range(1, 200)]
+
+    def stems(text):
+        tokens = tokenize([text], language)
+        return [tokens.words.stem_texts[word] for word in tokens.word], tokens.stem.tolist()
+
+    expected = [Words.analyze(text.split(), language) for text in texts]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(stems, texts)) == [(words.stem_texts, words.stem.tolist()) for words in expected]
 
 
 def test_a_dotted_abbreviation_is_one_word_and_can_end_a_sentence():
