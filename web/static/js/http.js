@@ -18,7 +18,8 @@ async function request(url, options = {}) {
   const response = await fetch(url, { headers, redirect: "manual", ...options }).catch(() => {
     throw new Failure(0);
   });
-  if (response.type === "opaqueredirect") throw new Failure(401, { detail: "You are signed out. Sign in from another tab." });
+  if (response.type === "opaqueredirect")
+    throw new Failure(401, { detail: "You are signed out. Sign in from another tab." });
   const body = await response.json().catch(() => null);
   if (!response.ok || body === null) throw new Failure(response.status, body);
   return body;

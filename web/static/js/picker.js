@@ -39,7 +39,10 @@ export class Picker {
 
   #show(choices, active = 0) {
     this.choices = choices;
-    fill(this.list, choices.map((choice, at) => this.#option(choice, at)));
+    fill(
+      this.list,
+      choices.map((choice, at) => this.#option(choice, at)),
+    );
     this.list.hidden = !choices.length;
     this.input.setAttribute("aria-expanded", choices.length > 0);
     this.#activate(active);
@@ -88,5 +91,8 @@ export const NO_MATCH = { label: "Nothing matches", disabled: true };
 export async function findConcepts(url, text) {
   if (!text) return [];
   const { results } = await get(url, { q: text });
-  return results.map((each) => ({ ...each, note: each.matched === each.label ? each.notation : `for “${each.matched}”` }));
+  return results.map((each) => ({
+    ...each,
+    note: each.matched === each.label ? each.notation : `for “${each.matched}”`,
+  }));
 }

@@ -15,7 +15,8 @@ function send(files) {
   request.setRequestHeader(...csrfHeader);
   request.setRequestHeader("Accept", "application/json");
   request.responseType = "json";
-  request.upload.onprogress = ({ loaded, total }) => Object.assign(progress.querySelector("progress"), { max: total, value: loaded });
+  request.upload.onprogress = ({ loaded, total }) =>
+    Object.assign(progress.querySelector("progress"), { max: total, value: loaded });
   request.onloadend = () => {
     if (request.response?.next) return location.assign(request.response.next);
     setBusy(false);
@@ -40,7 +41,7 @@ async function filesIn(entry) {
   const reader = entry.createReader();
   const files = [];
   // A folder's entries come a hundred at a time.
-  for (let entries; (entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
+  for (let entries; (entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length;) {
     for (const each of entries) files.push(...(await filesIn(each)));
   }
   return files;
@@ -71,6 +72,8 @@ document.addEventListener("drop", async (event) => {
   if (!progress.hidden) return;
   const dialog = form.closest("dialog");
   if (dialog && !dialog.open) dialog.showModal();
-  const found = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile()));
+  const found = items.map((item) =>
+    item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile(),
+  );
   send((await Promise.all(found)).flat());
 });

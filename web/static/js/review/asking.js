@@ -11,7 +11,14 @@ const picker = new Picker(byId("ask-filter"), byId("ask-choices"), {
   find(text) {
     const wanted = text.toLowerCase();
     // Indexers know subheadings by their two-letter codes.
-    const rank = ({ label, code }) => (code?.toLowerCase() === wanted ? 0 : label.toLowerCase().startsWith(wanted) ? 1 : label.toLowerCase().includes(wanted) ? 2 : 3);
+    const rank = ({ label, code }) =>
+      code?.toLowerCase() === wanted
+        ? 0
+        : label.toLowerCase().startsWith(wanted)
+          ? 1
+          : label.toLowerCase().includes(wanted)
+            ? 2
+            : 3;
     const found = question.choices().filter((each) => rank(each) < 3);
     return found.length ? found.sort((one, other) => rank(one) - rank(other)) : [NO_MATCH];
   },
@@ -27,16 +34,28 @@ function ask(title, hint, choices, choose) {
 }
 
 export function askReplacement(term, concept, replace) {
-  const choices = Object.entries(LINKS).flatMap(([kind, name]) => concept[kind].map((each) => ({ ...each, note: name })));
-  ask(`Replace “${term.label}”`, "Enter accepts the new term and rejects this one.", () => choices, (choice) => {
-    dialog.close();
-    replace(choice);
-  });
+  const choices = Object.entries(LINKS).flatMap(([kind, name]) =>
+    concept[kind].map((each) => ({ ...each, note: name })),
+  );
+  ask(
+    `Replace “${term.label}”`,
+    "Enter accepts the new term and rejects this one.",
+    () => choices,
+    (choice) => {
+      dialog.close();
+      replace(choice);
+    },
+  );
 }
 
 export function askSubheadings(term, concept, toggle) {
   const choices = () =>
-    concept.subheadings.map(({ name, code }) => ({ label: name, code, note: code, chosen: term.decision?.subheadings.includes(name) ?? false }));
+    concept.subheadings.map(({ name, code }) => ({
+      label: name,
+      code,
+      note: code,
+      chosen: term.decision?.subheadings.includes(name) ?? false,
+    }));
   const title = () => [term.label, ...(term.decision?.subheadings ?? [])].join(" / ");
   ask(title(), "Enter attaches or removes a subheading.", choices, (choice, at) => {
     toggle(choice.label);
@@ -56,7 +75,10 @@ export function askProposal(text, propose) {
 export function setUpAdding(input, { add, leave }) {
   const adder = new Picker(input, byId("matches"), {
     popup: true,
-    find: async (text) => (text ? [...(await findConcepts(input.dataset.url, text)), { label: `Propose “${text}” as a new term…`, text }] : []),
+    find: async (text) =>
+      text
+        ? [...(await findConcepts(input.dataset.url, text)), { label: `Propose “${text}” as a new term…`, text }]
+        : [],
     choose(choice) {
       adder.clear();
       leave();

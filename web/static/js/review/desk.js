@@ -14,7 +14,14 @@ const JUDGE_AFTER_MS = 300;
 
 function decision(term, verdict, changes = {}) {
   const kept = verdict !== "accepted" ? null : term.verdict === "accepted" ? term.decision : term.asGiven;
-  return { uri: term.uri, label: term.label, verdict, major: kept?.major ?? false, subheadings: kept?.subheadings ?? [], ...changes };
+  return {
+    uri: term.uri,
+    label: term.label,
+    verdict,
+    major: kept?.major ?? false,
+    subheadings: kept?.subheadings ?? [],
+    ...changes,
+  };
 }
 
 export class Desk {
@@ -26,8 +33,15 @@ export class Desk {
   expert = false;
 
   constructor(urls, work) {
-    Object.assign(this, { urls, blind: work.blind, terms: new Terms(work), review: new Review(urls.changes, work.review) });
-    this.text = new DocumentText(byId("text"), work.text, document.querySelector("h1").title, (key) => this.choose(this.terms.get(key), false));
+    Object.assign(this, {
+      urls,
+      blind: work.blind,
+      terms: new Terms(work),
+      review: new Review(urls.changes, work.review),
+    });
+    this.text = new DocumentText(byId("text"), work.text, document.querySelector("h1").title, (key) =>
+      this.choose(this.terms.get(key), false),
+    );
     this.list = new TermList(byId("terms"), this);
     this.review.addEventListener("change", () => this.draw());
     this.draw();
@@ -46,7 +60,14 @@ export class Desk {
     this.list.draw(all, this.chosen, this.locked);
     this.text.mark(all, this.chosen);
     const browse = (uri) => withQuery(this.urls.browse, { uri });
-    const context = { actions: this, text: this.text, passage: this.passage, locked: this.locked, expert: this.expert, browse };
+    const context = {
+      actions: this,
+      text: this.text,
+      passage: this.passage,
+      locked: this.locked,
+      expert: this.expert,
+      browse,
+    };
     drawDetail(byId("detail"), this.chosen, this.#concepts.get(this.chosen?.uri)?.value, context);
     drawStatus(this.review, this.terms);
     clearTimeout(this.judging);
@@ -68,11 +89,13 @@ export class Desk {
   #concept({ uri }) {
     if (!this.#concepts.has(uri) || this.#concepts.get(uri).value instanceof Error) {
       const entry = {};
-      entry.promise = get(this.urls.concept, { uri }).catch((failure) => failure).then((value) => {
-        entry.value = value;
-        if (this.chosen?.uri === uri) this.draw();
-        return value;
-      });
+      entry.promise = get(this.urls.concept, { uri })
+        .catch((failure) => failure)
+        .then((value) => {
+          entry.value = value;
+          if (this.chosen?.uri === uri) this.draw();
+          return value;
+        });
       this.#concepts.set(uri, entry);
     }
     return this.#concepts.get(uri).promise;
@@ -157,7 +180,8 @@ export class Desk {
     const isReplacement = !this.terms.get(concept.uri);
     const other = Object.assign(this.terms.add(concept, term.group, term), { isReplacement });
     const major = Boolean(term.decision?.major || other.decision?.major);
-    if (term.decision?.subheadings.length) say("The subheadings stayed behind. Press S to attach those that the new term allows.");
+    if (term.decision?.subheadings.length)
+      say("The subheadings stayed behind. Press S to attach those that the new term allows.");
     this.#decide(decision(term, "rejected"), decision(other, "accepted", { major }));
     this.choose(other);
   };
@@ -166,23 +190,32 @@ export class Desk {
     const term = this.chosen;
     if (this.locked) return this.#decide();
     if (!term?.uri) return;
-    const concept = this.#concepts.get(term.uri)?.value?.uri ? this.#concepts.get(term.uri).value : await this.#concept(term);
+    const concept = this.#concepts.get(term.uri)?.value?.uri
+      ? this.#concepts.get(term.uri).value
+      : await this.#concept(term);
     if (concept instanceof Error) say(concept.message);
     else if (isPossible(concept)) ask(term, concept);
     else say(`“${term.label}” ${otherwise}.`);
   }
 
   askReplacement = () =>
-    this.#withConcept((concept) => Object.keys(LINKS).some((kind) => concept[kind].length), "has no linked terms", (term, concept) =>
-      asking.askReplacement(term, concept, (other) => this.replace(term, other)));
+    this.#withConcept(
+      (concept) => Object.keys(LINKS).some((kind) => concept[kind].length),
+      "has no linked terms",
+      (term, concept) => asking.askReplacement(term, concept, (other) => this.replace(term, other)),
+    );
 
   askSubheadings = () =>
-    this.#withConcept((concept) => concept.subheadings.length, "takes no subheadings", (term, concept) =>
-      asking.askSubheadings(term, concept, (name) => {
-        const now = term.decision?.subheadings ?? [];
-        const subheadings = now.includes(name) ? now.filter((each) => each !== name) : [...now, name];
-        this.#decide(decision(term, "accepted", { subheadings }));
-      }));
+    this.#withConcept(
+      (concept) => concept.subheadings.length,
+      "takes no subheadings",
+      (term, concept) =>
+        asking.askSubheadings(term, concept, (name) => {
+          const now = term.decision?.subheadings ?? [];
+          const subheadings = now.includes(name) ? now.filter((each) => each !== name) : [...now, name];
+          this.#decide(decision(term, "accepted", { subheadings }));
+        }),
+    );
 
   async undo() {
     if (this.locked) return this.#decide();

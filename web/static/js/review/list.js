@@ -5,7 +5,8 @@ import { GROUPS } from "./terms.js";
 
 const badge = (kind, text) => h(`span.badge${kind}`, {}, text);
 
-export const heading = ({ label, major, subheadings = [] }) => `${major ? "*" : ""}${[label, ...subheadings].join("/")}`;
+export const heading = ({ label, major, subheadings = [] }) =>
+  `${major ? "*" : ""}${[label, ...subheadings].join("/")}`;
 
 function notes(term) {
   const { decision } = term;
@@ -18,8 +19,12 @@ function notes(term) {
     term.isReplacement && badge("", "Replacement"),
     term.automatic && badge("", "Automatic"),
     term.inRecord && term.group !== "record" && badge("", "In the record"),
-    term.choosers.map(({ name, verdict }) => (verdict === "rejected" ? badge(".bad", `${name} rejected`) : badge("", name))),
-  ].flat().filter(Boolean);
+    term.choosers.map(({ name, verdict }) =>
+      verdict === "rejected" ? badge(".bad", `${name} rejected`) : badge("", name),
+    ),
+  ]
+    .flat()
+    .filter(Boolean);
 }
 
 function row(term, isChosen, actions, locked) {
@@ -32,7 +37,9 @@ function row(term, isChosen, actions, locked) {
       disabled: locked || (!term.uri && !(kind === "reject" && term.verdict)) ? "" : null,
       onclick: () => act(term),
     });
-  const said = [term.verdict, term.decision?.major && "major", term.decision?.unsaved && "not saved yet"].filter(Boolean);
+  const said = [term.verdict, term.decision?.major && "major", term.decision?.unsaved && "not saved yet"].filter(
+    Boolean,
+  );
   const extras = [...notes(term), ...(term.decision?.failed ? [badge(".bad", "Not saved")] : [])];
   return h(
     `li.term.${term.verdict ?? "open"}${term.decision?.unsaved ? ".unsaved" : ""}`,

@@ -70,7 +70,10 @@ function start(desk) {
     "show-history": showHistory,
   };
   for (const [id, act] of Object.entries(buttons)) byId(id).addEventListener("click", act);
-  setUpAdding(byId("add"), { add: (choice) => (choice.uri ? desk.add(choice) : desk.propose(choice.text)), leave: () => desk.list.focus() });
+  setUpAdding(byId("add"), {
+    add: (choice) => (choice.uri ? desk.add(choice) : desk.propose(choice.text)),
+    leave: () => desk.list.focus(),
+  });
   setUpExpertView(desk);
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.addEventListener("close", () => document.activeElement.closest("#add, dialog[open]") || desk.list.focus());

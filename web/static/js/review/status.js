@@ -4,7 +4,13 @@ import { byId, counted, fill, h, localTime } from "../dom.js";
 
 export function drawStatus(review, terms) {
   const { problem, waiting, saved } = review;
-  const [text, kind] = problem ? ["Not saved", "bad"] : waiting.length ? ["Saving…", ""] : saved.version > 0 ? ["Saved", "good"] : ["", ""];
+  const [text, kind] = problem
+    ? ["Not saved", "bad"]
+    : waiting.length
+      ? ["Saving…", ""]
+      : saved.version > 0
+        ? ["Saved", "good"]
+        : ["", ""];
   Object.assign(byId("saved"), { textContent: text, className: text && `badge ${kind}` });
 
   const isNews = problem && byId("problem").hidden;
@@ -12,7 +18,8 @@ export function drawStatus(review, terms) {
   if (isNews && !problem.canRetry) byId("retry").focus();
   if (problem) {
     const count = problem.canRetry ? waiting.length : problem.changes;
-    byId("problem-text").textContent = `${counted(count, "change")} ${count === 1 ? "was" : "were"} not saved. ${problem.message}`;
+    byId("problem-text").textContent =
+      `${counted(count, "change")} ${count === 1 ? "was" : "were"} not saved. ${problem.message}`;
     byId("retry").textContent = problem.canRetry ? "Try again" : "Go on from here";
   }
 
@@ -27,8 +34,12 @@ export function drawStatus(review, terms) {
 }
 
 export function drawHistory({ history }) {
-  const item = ({ at, who, text }) => h("tr", {}, h("td", {}, text), h("td", {}, who), h("td.tight.soft", {}, localTime(at)));
-  fill(byId("events"), history.length ? history.map(item) : h("tr", {}, h("td.soft", { colspan: 3 }, "Nothing has been decided yet.")));
+  const item = ({ at, who, text }) =>
+    h("tr", {}, h("td", {}, text), h("td", {}, who), h("td.tight.soft", {}, localTime(at)));
+  fill(
+    byId("events"),
+    history.length ? history.map(item) : h("tr", {}, h("td.soft", { colspan: 3 }, "Nothing has been decided yet.")),
+  );
 }
 
 /** A passing word on what a key did, or why it did nothing. */

@@ -32,7 +32,9 @@ function blockEnd(text, start) {
 const reflowed = (text) =>
   text
     .replace(/(?<=\p{L}-)\r?\n(?=\p{Ll})/gu, (end) => "\u200B".repeat(end.length))
-    .replace(/(?<=[^\r\n]{30})\r?\n(?=\p{Ll})|(?<=[^\r\n]{60}[\p{Ll},] ?)(?<!^.{0,300})\r?\n(?=\p{L})/gu, (end) => " ".repeat(end.length));
+    .replace(/(?<=[^\r\n]{30})\r?\n(?=\p{Ll})|(?<=[^\r\n]{60}[\p{Ll},] ?)(?<!^.{0,300})\r?\n(?=\p{L})/gu, (end) =>
+      " ".repeat(end.length),
+    );
 
 const overlap = (one, other) => one.start < other.end && one.end > other.start;
 
@@ -49,11 +51,18 @@ export class DocumentText {
       end = isTitle ? heading[0].length : blockEnd(text, start);
       this.#blocks.push({ start, end, element: h(isTitle ? "div.block.title" : "div.block"), drawn: "[]" });
     }
-    fill(element, this.#blocks.map((block) => fill(block.element, text.slice(block.start, block.end))));
-    element.addEventListener("click", ({ target }) => target.dataset.key && getSelection().isCollapsed && choose(target.dataset.key));
+    fill(
+      element,
+      this.#blocks.map((block) => fill(block.element, text.slice(block.start, block.end))),
+    );
+    element.addEventListener(
+      "click",
+      ({ target }) => target.dataset.key && getSelection().isCollapsed && choose(target.dataset.key),
+    );
 
     const notice = (entries) => {
-      for (const { target, isIntersecting } of entries) this.#blocks.find((each) => each.element === target).isNear = isIntersecting;
+      for (const { target, isIntersecting } of entries)
+        this.#blocks.find((each) => each.element === target).isNear = isIntersecting;
       this.#drawNear();
     };
     const observer = new IntersectionObserver(notice, { root: element.parentElement, rootMargin: "100% 0px" });
@@ -101,7 +110,9 @@ export class DocumentText {
     const span = this.#spans.find((each) => each.kind === "chosen" && each.number === number);
     for (const block of this.#blocks) if (span && overlap(span, block)) this.#draw(block);
     for (const mark of this.element.querySelectorAll("mark.current")) mark.classList.remove("current");
-    const marks = this.element.querySelectorAll(`mark.chosen[data-key="${CSS.escape(span?.key)}"][data-number="${number}"]`);
+    const marks = this.element.querySelectorAll(
+      `mark.chosen[data-key="${CSS.escape(span?.key)}"][data-number="${number}"]`,
+    );
     for (const mark of marks) mark.classList.add("current");
     if (!marks.length) return;
     const [place, frame] = [marks[0], this.element.parentElement].map((each) => each.getBoundingClientRect());
@@ -112,9 +123,15 @@ export class DocumentText {
   excerpt(passage) {
     const [start, end] = [this.units(passage.start), this.units(passage.end)];
     const [from, to] = [Math.max(start - CONTEXT_UNITS, 0), end + CONTEXT_UNITS];
-    const [left, right] = [this.text.slice(from, start).split(PARAGRAPH_END), this.text.slice(end, to).split(PARAGRAPH_END)];
+    const [left, right] = [
+      this.text.slice(from, start).split(PARAGRAPH_END),
+      this.text.slice(end, to).split(PARAGRAPH_END),
+    ];
     const before = from && left.length === 1 ? left[0].replace(/^(?:\S{0,25}\s+|[\uDC00-\uDFFF]?)/, "…") : left.at(-1);
-    const after = to < this.text.length && right.length === 1 ? right[0].replace(/(?:\s+\S{0,25}|[\uD800-\uDBFF]?)$/, "…") : right[0];
+    const after =
+      to < this.text.length && right.length === 1
+        ? right[0].replace(/(?:\s+\S{0,25}|[\uD800-\uDBFF]?)$/, "…")
+        : right[0];
     return [before, h("mark", {}, this.text.slice(start, end)), after];
   }
 }
