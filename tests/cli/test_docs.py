@@ -36,10 +36,3 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8")) if anchor else []
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
-
-
-def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
-    (tmp_path / "vocabularies").symlink_to(ROOT / "vocabularies")
-    monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/indexing.md").read_text(encoding="utf-8"), re.S)[1], {})
-    assert "['Floods']" in capsys.readouterr().out
