@@ -83,6 +83,7 @@ FEATURES = [
         "train X.jsonl --vocab mesh2024.ttl.gz --output X.kvx",
         "k.Model.train(read('X.jsonl'), model().vocabulary)",
     ),
+    Case("rules propose", CORPUS, "rules propose X.jsonl --vocab mesh2024.ttl.gz"),
     Case("model upgrade", CORPUS, "model upgrade X.kvx --vocab old-mesh.rdf.gz --output upgraded.kvx"),
     Case("eval", UNSEEN, "eval X.dev.jsonl --model mesh.kvx", "k.evaluate(model(), read('X.dev.jsonl'))"),
     Case("eval, with the page", UNSEEN, "eval X.dev.jsonl --model mesh.kvx --html page.html"),

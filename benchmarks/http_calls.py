@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from http.client import HTTPConnection
 from itertools import count, cycle, islice
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import click
-import psutil
 
 from benchmarks import generated
-from benchmarks.serving import serving
+from benchmarks.costs import KVINDEX
+from benchmarks.server import Server, http, running
 
 HEADER = ["call", "small and large input", "small, ms", "large, ms", "each further, ms"]
 _SECONDS = 1  # of processor time for each figure, which the system counts in hundredths
@@ -62,24 +63,24 @@ _CALLS: list[tuple[str, str, int, Callable[[Records], Request]]] = [
 
 def rows(model: Path, data: Path, folder: Path, port: int) -> Iterator[list[str]]:
     records = cycle(generated.records(data, 993, "dev"))
-    with serving(model, folder, port) as address:
-        connection = HTTPConnection(urlsplit(address).netloc)
+    command = [*KVINDEX, "serve", "--model", model, "--folder", "work", "--port", port, "--jobs", 1]
+    with running(command, folder, port, http("/health")) as server:
         for name, unit, many, request in _CALLS:
             small, large = (
-                _milliseconds(connection, (request(list(islice(records, size))) for _ in count())) for size in (1, many)
+                _milliseconds(server, (request(list(islice(records, size))) for _ in count())) for size in (1, many)
             )
             figures = (small, large, (large - small) / (many - 1))
             yield [f"`{name}`", f"1 and {many} {unit}", *(f"{each:.2f}" for each in figures)]
-        connection.close()
 
 
-def _milliseconds(connection: HTTPConnection, requests: Iterator[Request]) -> float:
-    _send(connection, *next(requests))  # The first call may load something.
-    began, sent = _server_seconds(), 0
-    while (used := _server_seconds() - began) < _SECONDS:
-        for request in islice(requests, 10):
-            _send(connection, *request)
-            sent += 1
+def _milliseconds(server: Server, requests: Iterator[Request]) -> float:
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        _send(connection, *next(requests))  # The first call may load something.
+        began, sent = server.processor_seconds(), 0
+        while (used := server.processor_seconds() - began) < _SECONDS:
+            for request in islice(requests, 10):
+                _send(connection, *request)
+                sent += 1
     return 1000 * used / sent
 
 
@@ -94,7 +95,3 @@ def _send(connection: HTTPConnection, address: str, content: Any) -> None:
     answer = response.read()
     if response.status >= 300:
         raise click.ClickException(f"{address} failed: {answer[:500]!r}")
-
-
-def _server_seconds() -> float:
-    return float(sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True)))

@@ -55,7 +55,7 @@ class Server:
     def load(self, requests: Sequence[bytes], clients: int, seconds: float) -> Load:
         """Each client keeps its connection, and sends the next request when it has its answer."""
         load, pending = Load(), cycle(requests)
-        started, used = time.perf_counter(), self._processor_seconds()
+        started, used = time.perf_counter(), self.processor_seconds()
 
         async def client() -> None:
             reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
@@ -72,10 +72,10 @@ class Server:
             load.errors += sum(each is not None for each in outcomes)
 
         asyncio.run(run_all())
-        load.seconds, load.server_seconds = time.perf_counter() - started, self._processor_seconds() - used
+        load.seconds, load.server_seconds = time.perf_counter() - started, self.processor_seconds() - used
         return load
 
-    def _processor_seconds(self) -> float:
+    def processor_seconds(self) -> float:
         return float(sum(sum(each.cpu_times()[:2]) for each in [self.process, *self.process.children(recursive=True)]))
 
 
