@@ -22,6 +22,7 @@ class Case:
 
 
 ABSTRACTS, CORPUS, UNSEEN = _counted("abstract", 1, 2000), _counted("record", 50, 2000), _counted("record", 10, 993)
+ARTICLES, QUESTIONS = _counted("article", 1, 70), _counted("question", 1, 1000)
 EXPLAINED, CONCEPTS = _counted("abstract", 1, 500), _counted("concept", 500, 30_000)
 MEGABYTES, FILES, MANY_CONCEPTS = (
     _counted("MB", 5, 50),
@@ -51,6 +52,8 @@ FEATURES = [
         "index, one call each", EXPLAINED, python="m = model(); [m.suggest(d, explain=False) for d in read('X.jsonl')]"
     ),
     Case("index, untrained", ABSTRACTS, "index X.jsonl --vocab mesh2024.ttl.gz --jobs 1 --format jsonl"),
+    Case("index full texts", ARTICLES, f"{_INDEX} X.nlm500.jsonl --format jsonl"),
+    Case("index Finnish, untrained", QUESTIONS, "index X.ask.jsonl --vocab yso.tsv --lang fi --jobs 1 --format jsonl"),
     Case("index, as a table", EXPLAINED, f"{_INDEX} X.jsonl"),
     Case(
         "index with evidence",
@@ -85,9 +88,9 @@ FEATURES = [
     ),
     Case("rules propose", CORPUS, "rules propose X.jsonl --vocab mesh2024.ttl.gz"),
     Case("model upgrade", CORPUS, "model upgrade X.kvx --vocab old-mesh.rdf.gz --output upgraded.kvx"),
-    Case("eval", UNSEEN, "eval X.dev.jsonl --model mesh.kvx", "k.evaluate(model(), read('X.dev.jsonl'))"),
-    Case("eval, with the page", UNSEEN, "eval X.dev.jsonl --model mesh.kvx --html page.html"),
-    Case("audit", UNSEEN, "audit X.dev.jsonl --model mesh.kvx", "k.audit(model(), read('X.dev.jsonl'))"),
+    Case("eval", UNSEEN, "eval X.medline.jsonl --model mesh.kvx", "k.evaluate(model(), read('X.medline.jsonl'))"),
+    Case("eval, with the page", UNSEEN, "eval X.medline.jsonl --model mesh.kvx --html page.html"),
+    Case("audit", UNSEEN, "audit X.medline.jsonl --model mesh.kvx", "k.audit(model(), read('X.medline.jsonl'))"),
     Case(
         "consistency, with the page",
         ABSTRACTS,

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks import feature_cases as cases
-from benchmarks import formats, generated, http_calls
+from benchmarks import formats, generated
 from benchmarks.costs import KVINDEX, Run, run
 from benchmarks.datasets import DATASETS, data_option
 
@@ -22,12 +22,14 @@ HEADER = ["feature", "interface", "small and large input", "small, s", "large, s
 def prepare(folder: Path, data: Path, scale: bool) -> None:
     (folder / "mesh2024.ttl.gz").symlink_to(DATASETS["medline"].vocabulary(data))
     (folder / "old-mesh.rdf.gz").symlink_to(DATASETS["nlm500"].vocabulary(data))
+    (folder / "yso.tsv").symlink_to(DATASETS["ask"].vocabulary(data))
     (folder / "journals.tsv").symlink_to(data / "vocabularies" / "journal_descriptors.tsv")
     (folder / "house.rules").write_text(cases.RULES)
     for size in (1, 50, 500, 2000, 5000):
         generated.corpus(folder / f"{size}.jsonl", data, size)
-    for size in cases.UNSEEN.counts.values():
-        generated.corpus(folder / f"{size}.dev.jsonl", data, size, "dev")
+    for name, sizes in (("medline", cases.UNSEEN), ("nlm500", cases.ARTICLES), ("ask", cases.QUESTIONS)):
+        for size in sizes.counts.values():
+            generated.corpus(folder / f"{size}.{name}.jsonl", data, size, name, "train" if name == "ask" else "dev")
     for size in cases.ABSTRACTS.counts.values():
         formats.write_all(folder / str(size), [record["text"] for record in generated.records(data, size)])
     for size in [*cases.CONCEPTS.counts.values(), *(cases.MANY_CONCEPTS.counts.values() if scale else ())]:
@@ -73,7 +75,7 @@ def show(header: list[str], rows: Iterable[list[str]]) -> None:
 )
 @click.option("--scale", is_flag=True, help="Add the inputs of ten times the usual size.")
 @click.option("--only", default="", metavar="PATTERN", help="Only the features that this regular expression finds.")
-@click.option("--port", default=0, help="For the server. Default: any that is free.")
+@click.option("--port", default=5052, show_default=True, help="For the server.")
 def main(data: Path, model: str | None, scale: bool, only: str, port: int) -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -83,14 +85,18 @@ def main(data: Path, model: str | None, scale: bool, only: str, port: int) -> No
             pool.submit(prepare, folder, data, scale).result()
         for line in ("--help", "index 1.jsonl", "index 1.jsonl --vocab mesh2024.ttl.gz"):
             click.echo(f"First use of `kvindex {line}`: {_run('command', line, folder).seconds:.2f} s")
-        _run("command", "index 1.jsonl --vocab old-mesh.rdf.gz", folder)
+        for line in ("index 1.jsonl --vocab old-mesh.rdf.gz", "index 1.ask.jsonl --vocab yso.tsv --lang fi"):
+            _run("command", line, folder)
         if model:
             (folder / "mesh.kvx").symlink_to(model)
         else:
             _run("command", "train 5000.jsonl --vocab mesh2024.ttl.gz --output mesh.kvx", folder)
         for table in (cases.FEATURES, cases.SCALE) if scale else (cases.FEATURES,):
-            show(HEADER, rows_of((case for case in table if re.search(only, case.feature)), folder))
+            if chosen := [case for case in table if re.search(only, case.feature)]:
+                show(HEADER, rows_of(chosen, folder))
         if re.search(only, "HTTP"):
+            from benchmarks import http_calls  # Late, because it makes this process larger.
+
             show(http_calls.HEADER, http_calls.rows(folder / "mesh.kvx", data, folder, port))
 
 

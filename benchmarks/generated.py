@@ -1,4 +1,4 @@
-"""Large inputs, made from the MEDLINE records. All are streamed: a child process inherits our peak memory."""
+"""Large inputs, made from the public records. All are streamed: a child process inherits our peak memory."""
 
 import gzip
 import json
@@ -12,21 +12,21 @@ from typing import Any
 from benchmarks.datasets import DATASETS
 
 
-def records(data: Path, size: int, split: str = "train") -> Iterator[dict[str, Any]]:
-    """The MEDLINE records, over and over under new ids."""
+def records(data: Path, size: int, name: str = "medline", split: str = "train") -> Iterator[dict[str, Any]]:
+    """A data set's records, over and over under new ids."""
 
     def endless() -> Iterator[dict[str, Any]]:
         for turn in count():
-            with gzip.open(DATASETS["medline"].split(data, split), "rt") as lines:
+            with gzip.open(DATASETS[name].split(data, split), "rt") as lines:
                 for record in map(json.loads, lines):
                     yield record | {"document_id": f"{turn}-{record['document_id']}"}
 
     return islice(endless(), size)
 
 
-def corpus(path: Path, data: Path, size: int, split: str = "train") -> Path:
+def corpus(path: Path, data: Path, size: int, name: str = "medline", split: str = "train") -> Path:
     with gzip.open(path, "wt", 1) if path.suffix == ".gz" else path.open("w") as stream:
-        stream.writelines(json.dumps(record) + "\n" for record in records(data, size, split))
+        stream.writelines(json.dumps(record) + "\n" for record in records(data, size, name, split))
     return path
 
 

@@ -62,7 +62,7 @@ _CALLS: list[tuple[str, str, int, Callable[[Records], Request]]] = [
 
 
 def rows(model: Path, data: Path, folder: Path, port: int) -> Iterator[list[str]]:
-    records = cycle(generated.records(data, 993, "dev"))
+    records = cycle(generated.records(data, 993, split="dev"))
     command = [*KVINDEX, "serve", "--model", model, "--folder", "work", "--port", port, "--jobs", 1]
     with running(command, folder, port, http("/health")) as server:
         for name, unit, many, request in _CALLS:
