@@ -23,14 +23,16 @@ class Role(IntEnum):
     LACKS_FOLLOWING = 2
     NEGATES_NEXT_WORD = 3
     NEGATES_PRECEDING = 4
-    HEDGES_FOLLOWING = 5
-    HEDGES_PRECEDING = 6
-    NEW_PHRASE = 7
-    PASSES = 8
-    OR = 9
-    AND = 10
-    ENDS = 11
-    NEW_CLAUSE = 12
+    NEGATES_FIELD = 5
+    HEDGES_FOLLOWING = 6
+    HEDGES_PRECEDING = 7
+    NEW_PHRASE = 8
+    PASSES = 9
+    OR = 10
+    AND = 11
+    ENDS = 12
+    TAKES_THE_CUE = 13
+    NEW_CLAUSE = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +48,7 @@ class Cues:
     def negating(self, tokens: Tokens) -> Array:
         """The tokens that are part of a cue of negation."""
         start, end, role = self.find(tokens)
-        chosen = (role >= Role.NEGATES_FOLLOWING) & (role <= Role.NEGATES_PRECEDING)
+        chosen = (role >= Role.NEGATES_FOLLOWING) & (role <= Role.NEGATES_FIELD)
         return expand(start[chosen], end[chosen])[1]
 
 

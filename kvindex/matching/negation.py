@@ -23,7 +23,7 @@ NEGATED, HEDGED, LACKED = 1, 2, 4
 
 _REACH = 20
 _FOLLOWING = {Role.NEGATES_FOLLOWING: NEGATED, Role.LACKS_FOLLOWING: NEGATED | LACKED, Role.HEDGES_FOLLOWING: HEDGED}
-_PRECEDING = {Role.NEGATES_PRECEDING: NEGATED, Role.HEDGES_PRECEDING: HEDGED}
+_PRECEDING = {Role.NEGATES_PRECEDING: NEGATED, Role.NEGATES_FIELD: NEGATED, Role.HEDGES_PRECEDING: HEDGED}
 _BINDING = code_points("-.\u2010\u2011")
 
 
@@ -34,15 +34,20 @@ def word_stances(tokens: Tokens) -> Array:
         return stances
     start, end, role = cues.find(tokens)
     roles = np.zeros(len(tokens), np.uint8)
-    phrase, token = expand(start, end)
-    roles[token] = role[phrase]
+    roles[start], longer = role, np.flatnonzero(end - start > 1)
+    phrase, token = expand(start[longer], end[longer])
+    roles[token] = role[longer[phrase]]
+    governing = np.flatnonzero(role <= Role.HEDGES_PRECEDING)
+    start, end, role = start[governing], end[governing], role[governing]
     after = np.minimum(end, len(tokens) - 1)
     # "No-till", "No. 5" and the gas in "NO synthase" negate nothing.
     in_capitals = tokens.words.acronym[tokens.word[start]] & ~tokens.words.acronym[tokens.word[after]]
     leads = ~np.isin(tokens.codes[tokens.end[end - 1]], _BINDING) & ~in_capitals & (end < len(tokens))
-    for kinds, edge, step in ((_FOLLOWING, end, 1), (_PRECEDING, start - 1, -1)):
+    is_answer = (tokens.codes[tokens.end[start - 1]] == ord(":")) & ((tokens.gap[after] != JOINED) | (after < end))
+    follows = (role != Role.NEGATES_FIELD) | is_answer
+    for kinds, valid, edge, step in ((_FOLLOWING, leads, end, 1), (_PRECEDING, follows, start - 1, -1)):
         bits = np.array([kinds.get(each, 0) for each in Role], np.uint8)[role]
-        chosen = np.flatnonzero((bits > 0) & (leads | (step < 0)))
+        chosen = np.flatnonzero((bits > 0) & valid)
         cue, token = _reach(tokens, roles, edge[chosen], step)
         np.bitwise_or.at(stances, token, bits[chosen[cue]])
     stances[end[leads & (role == Role.NEGATES_NEXT_WORD) & (tokens.gap[after] == JOINED)]] |= NEGATED
@@ -106,7 +111,8 @@ def _reach(tokens: Tokens, roles: Array, edges: Array, step: int) -> tuple[Array
     clause_ends = outside | ((gap != JOINED) & ~comma & ~inside_word) | (role >= Role.ENDS)
     other_word = ~passes & (tokens.stop[window] | (role != Role.NONE))
     reached = ~np.logical_or.accumulate(clause_ends | other_word, axis=1)
-    ran_to_end = clause_ends[np.arange(len(edges)), reached.sum(axis=1) % _REACH]
+    stopper = np.arange(len(edges)), reached.sum(axis=1) % _REACH
+    ran_to_end = clause_ends[stopper]
     # A comma or an "and" may open a new clause, unless the shape of a list shows.
     is_list = (reached & (role == Role.OR)).any(axis=1) | ((reached & comma).sum(axis=1) > 1)
     joins = is_list | (ran_to_end & (step > 0))
@@ -114,5 +120,10 @@ def _reach(tokens: Tokens, roles: Array, edges: Array, step: int) -> tuple[Array
     if step < 0:
         # In "an effect on stroke was not seen", the cue is not about the stroke.
         reached &= (ran_to_end | (reached & cut).any(axis=1))[:, None]
+    else:
+        # Nor is it about the aspirin in "no aspirin effect".
+        reached &= (is_list | outside[stopper] | (gap[stopper] != JOINED) | (role[stopper] != Role.TAKES_THE_CUE))[
+            :, None
+        ]
     cue, place = np.nonzero(reached & ~np.logical_or.accumulate(cut, axis=1))
     return cue, window[cue, place]

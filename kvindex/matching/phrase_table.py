@@ -40,18 +40,19 @@ class PhraseTable:
         hashes = _hashes(tokens, self.stemmed)
         of_word = self.keys.positions(hashes)
         first = np.flatnonzero((of_word >= 0).take(tokens.word))
-        entry, length, found = of_word[tokens.word[first]], 1, []
+        entry, length, found = of_word.take(tokens.word.take(first)), 1, []
         while True:
-            whole = self.whole[entry]
-            found.append((first[whole], first[whole] + length, entry[whole]))
-            room = self.goes_on[entry] & (first + length < len(tokens))
-            first, entry = first[room], entry[room]
+            whole = np.flatnonzero(self.whole.take(entry))
+            if length > 1:
+                whole = whole[tokens.owner[first[whole]] == tokens.owner[first[whole] + length - 1]]
+            found.append((first.take(whole), first.take(whole) + length, entry.take(whole)))
+            room = np.flatnonzero(self.goes_on.take(entry) & (first < len(tokens) - length))
+            first, entry = first.take(room), entry.take(room)
             longer, entry = self.keys.find(_extended(self.keys.keys[entry], tokens, hashes, first + length))
             first, length = first[longer], length + 1
             if not len(first):
                 start, end, entry = map(np.concatenate, zip(*found, strict=True))
-                within = tokens.owner[start] == tokens.owner[end - 1]
-                return start[within], end[within], entry[within]
+                return start, end, entry
 
     def find_apart(self, tokens: Tokens) -> tuple[Array, Array, Array]:
         """The same, in order and without overlaps: the first phrase wins, and then the longest."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -57,9 +57,30 @@ class PatternParser:
         return True
 
     def line_of_elements(self) -> Node:
-        """Several elements side by side are a sequence."""
+        """Outside brackets, OR and AND in capitals make alternatives and conjunctions."""
+        options = self._joined_by("OR", self._conjunction)
+        return options[0] if len(options) == 1 else _alternatives(options)
+
+    def _conjunction(self) -> Node:
+        place, parts = self.cursor.peek().place, self._joined_by("AND", self._side_by_side)
+        _check_set_once(parts, place)
+        return parts[0] if len(parts) == 1 else AllOf(tuple(parts))
+
+    def _joined_by(self, operator: str, operand: Callable[[], Node]) -> list[Node]:
+        place, parts = self.cursor.peek().place, [operand()]
+        while self.cursor.peek().text == operator:
+            self.cursor.next()
+            parts.append(operand())
+        for part in parts if len(parts) > 1 else ():
+            _check_stands_alone(part, place)
+        return parts
+
+    def _side_by_side(self) -> Node:
+        """Several elements are a sequence."""
         place, parts = self.cursor.peek().place, [self._element()]
-        while self.cursor.peek().kind in OPENERS and self.cursor.peek().keyword not in ("if", "unless"):
+        while (ahead := self.cursor.peek()).kind in OPENERS:
+            if ahead.keyword in ("if", "unless") or ahead.text in ("AND", "OR"):
+                break
             parts.append(self._element())
         alone = len(parts) == 1 and not isinstance(parts[0], Slot | Constant)
         return parts[0] if alone else self._sequence(parts, place)
@@ -114,6 +135,8 @@ class PatternParser:
         lexeme = cursor.next()
         with self.nested():
             match lexeme.kind:
+                case "word" if lexeme.text in ("...", "…"):
+                    return Slot(None, 0, UNLIMITED)
                 case "word" | "quoted":
                     return Terms((_words(lexeme, exact),))
                 case "regexp":
@@ -190,7 +213,7 @@ class PatternParser:
         if not worded:
             raise PatternError(place, "expected something to look for, besides constants", _EXAMPLE)
         if any(isinstance(edge, Slot) and not edge.name for edge in (worded[0], worded[-1])):
-            raise PatternError(place, "expected an element on each side of ~", "Write it as [a ~2 b].")
+            raise PatternError(place, "expected an element on each side of a gap", "Write it as [a ~2 b].")
         return InOrder(tuple(parts))
 
 

@@ -16,6 +16,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
+import kvindex.spacy_component  # noqa: F401  # The installed entry points may be older than the checkout.
 from kvindex.cli import main
 
 ROOT = Path(__file__).parents[2]

@@ -38,6 +38,14 @@ def words_with(bit, text, language=ENGLISH):
         ("An effect on stroke was not seen", ""),
         ("Aspirin did not reduce mortality", "reduce"),
         ("No change in the nodule", ""),
+        ("No aspirin benefit was found", ""),
+        ("No effusion. Change is slight", "effusion"),
+        ("No effusion or mass effect", "effusion or mass effect"),
+        ("Neither aspirin nor warfarin prevented stroke", ""),
+        ("There is neither edema nor effusion", "edema nor effusion"),
+        ("There is not any effusion", "effusion"),
+        ("Pleural effusion: none. Edema: absent", "Pleural effusion Edema"),
+        ("Bacteria: negative rods. Of the rats none died", ""),
         ("With or without diabetes", ""),
         ("NO synthase, no-till maize and No. 5 fuel", ""),
         ("Pneumonia is not ruled out", ""),
@@ -78,7 +86,13 @@ def test_every_file_of_cues_loads():
     assert all(cues_of(Language.named(code)).roles.any() for code in codes)
 
 
-@given(st.lists(st.lists(st.sampled_from(["no", "not", "is", "absent", "flu", ",", "or", ".", "possible"]))))
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(["no", "not", "is", "absent", "flu", ",", "or", ".", "possible", ":", "none", "effect"])
+        )
+    )
+)
 def test_a_text_is_judged_alike_in_any_batch(texts):
     texts = [" ".join(words) for words in texts]
     alone = [stance for text in texts for stance in word_stances(tokenize([text], ENGLISH)).tolist()]

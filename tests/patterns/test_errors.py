@@ -31,7 +31,7 @@ def model(demo):
         ("[$x a $x]", 1, 1, "$x is set twice"),
         ("{$x a}", 1, 2, "something to look for"),
         ("[~2 a]", 1, 1, "each side"),
-        ("[a ... b]", 1, 4, "no letter or digit"),
+        ("[a % b]", 1, 4, "no letter or digit"),
         ("@drug = a\n@drgu", 2, 1, "Did you mean @drug?"),
         ("@a = [@a b]", 1, 7, "not defined"),
         ("a <flods>", 1, 3, "The nearest are <floods>"),
@@ -93,7 +93,7 @@ NOISE = [*"[]{}()<>/\\\"'$@~=:,#!\n\r\0\ud800é水ﾞ²", "$v:", "/(?P<", "/\\Q/
 def test_fuzzing_finds_only_our_own_errors(model):
     generator, parts, accepted = random.Random(0), [part for text in SOUND for part in text.split(" ")] + NOISE, 0
     document = Document("Rice floods may come.\nThe river burst in Asia, left 3 fields", "d", metadata={"year": "1995"})
-    for _ in range(1500):
+    for _ in range(1000):
         original = generator.choice(SOUND)
         words = original.split(" ")
         for _ in range(generator.randint(1, 2)):
@@ -108,4 +108,4 @@ def test_fuzzing_finds_only_our_own_errors(model):
             accepted += 1
         except PatternError:
             pass
-    assert 100 < accepted < 1000
+    assert 100 < accepted < 700

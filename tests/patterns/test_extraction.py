@@ -65,6 +65,8 @@ def test_the_tylenol_example():
         ("“flat wire”", "a flat wire", ["flat wire"]),
         ("[drug anxiety]", "Drugs cut anxiety. Anxiety and drugs. A drug. Anxiety.", ["Drugs cut anxiety"]),
         ("drug anxiety", "Drugs cut anxiety", ["Drugs cut anxiety"]),
+        ("drug ... anxiety", "Drugs do cut anxiety", ["Drugs do cut anxiety"]),
+        ("pain OR drug AND anxiety", "Anxiety and drugs. Pain.", ["Anxiety and drugs", "Pain"]),
         ("[drug ~1 anxiety]", "drugs cut anxiety; drugs do cut anxiety", ["drugs cut anxiety"]),
         ("(drug anxiety)", "Anxiety rose. Drugs fell.\n\nDrugs.", ["Anxiety rose. Drugs"]),
         ("[(drug anxiety)]", "Anxiety rose. Drugs fell.", []),
