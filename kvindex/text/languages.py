@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
-from importlib.util import find_spec
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
 from typing import Self
 
 import Stemmer
@@ -147,10 +148,16 @@ def _installed_version(tool: str) -> str:
 
 
 def _spacy_stop_words(code: str) -> set[str] | None:
-    if not (code.isascii() and code.isalpha() and find_spec(f"spacy.lang.{code}")):
+    """Only the list's own file is run. Importing spaCy would take half of the first run's time."""
+    spacy = find_spec("spacy")
+    if not (code.isascii() and code.isalpha() and spacy and spacy.origin):
         return None
-    module = f"spacy.lang.{code}.stop_words"
-    return set(import_module(module).STOP_WORDS) if find_spec(module) else set()
+    folder = Path(spacy.origin).parent / "lang" / code
+    file = folder / "stop_words.py"
+    if not (file.exists() and (spec := spec_from_file_location("stop_words", file)) and spec.loader):
+        return set() if folder.is_dir() else None
+    spec.loader.exec_module(module := module_from_spec(spec))
+    return set(module.STOP_WORDS)
 
 
 @cache

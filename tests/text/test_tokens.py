@@ -1,6 +1,8 @@
 import pkgutil
 import re
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from importlib.util import find_spec
 
 import pytest
 import spacy.lang
@@ -73,6 +75,8 @@ def test_unspaced_scripts_split_into_characters():
 def test_every_spacy_language_works(code):
     tokens = tokenize(["Alpha beta, ALPHA"], Language.named(code))
     assert tokens.stem[0] == tokens.stem[2] != tokens.stem[1]
+    if find_spec(module := f"spacy.lang.{code}.stop_words"):
+        assert languages._spacy_stop_words(code) == set(import_module(module).STOP_WORDS)
 
 
 @pytest.mark.parametrize("tag", ["klingon", "../en", ""])
