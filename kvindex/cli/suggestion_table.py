@@ -43,9 +43,11 @@ def _main_reason(evidence: Evidence | None) -> str:
         return ""
     if evidence.occurrences:
         return f"“{_one_line(evidence.passages[0].text)}” ×{evidence.occurrences}"
+    if matched := [each.text for each in evidence.passages if each.kind == "rule"]:
+        return f"“{_one_line(matched[0])}”"
     if evidence.similar_records:
         return "as in " + ", ".join(record.document_id for record in evidence.similar_records)
-    for kind, lead in (("rule", "from"), ("linked concept", "linked to"), ("label word", "from the words")):
+    for kind, lead in (("linked concept", "linked to"), ("label word", "from the words")):
         if texts := [f"“{_one_line(each.text)}”" for each in evidence.passages if each.kind == kind]:
             return f"{lead} {', '.join(texts[:_PASSAGES])}"
     return evidence.features[0].description if evidence.features else ""

@@ -56,10 +56,14 @@ class Search:
     def without_overlaps(self, matches: Iterable[Match]) -> list[Match]:
         """Complete matches, in order. The tightest are chosen first, then the earliest and longest."""
         found = sorted(matches, key=_preference)
-        taken, chosen = bytearray(len(self._layout.tokens) if found else 0), []
+        # Variables at the edges may share words with each other, but not with another match's elements.
+        size, chosen = len(self._layout.tokens) if found else 0, []
+        taken, needed = bytearray(size), bytearray(size)
         for match in found:
-            if taken.find(1, match.start, match.end) < 0:
-                taken[match.start : match.end] = b"\1" * (match.end - match.start)
+            start, end = match[:2]
+            first, last = start - _limits(match.leading)[0], end + _limits(match.trailing)[0]
+            if needed.find(1, start, end) < 0 and taken.find(1, first, last) < 0:
+                taken[start:end], needed[first:last] = b"\1" * (end - start), b"\1" * (last - first)
                 chosen.append(match)
         chosen.sort(key=itemgetter(0))
         ends, starts = [0, *(each.end for each in chosen)], [*(each.start for each in chosen[1:]), UNLIMITED]

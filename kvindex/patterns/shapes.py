@@ -16,6 +16,7 @@ from kvindex.text.tokens import SENTENCE, Tokens
 _MAX_TOKENS = 8  # in a word such as 2.5mg/kg/day
 _MAX_CHARACTERS = 200
 _LINES_AT_A_TIME = 4000
+_SPACES = code_points(" \u00a0\u2009\u202f")
 _HYPHENS = code_points("-\u2010\u2011\u2012\u2013\u2212_'’&*")
 
 
@@ -26,12 +27,15 @@ class Shapes:
 
     @cached_property
     def numbers(self) -> tuple[Array, Array]:
-        """(first token, end token). 1,200.5 is one number."""
+        """(first token, end token). 1,200.5 is one number, and so is 12 000."""
         tokens = self.tokens
         digits = np.array([stem.isdecimal() for stem in tokens.words.stem_texts], bool)
         token = np.flatnonzero(digits[tokens.word])
         mark = tokens.codes[tokens.end[token[:-1]]]
-        joined = (tokens.start[token[1:]] == tokens.end[token[:-1]] + 1) & ((mark == ord(".")) | (mark == ord(",")))
+        length = tokens.end[token] - tokens.start[token]
+        is_thousands = np.isin(mark, _SPACES) & (length[:-1] <= 3) & (length[1:] == 3)
+        joined = tokens.start[token[1:]] == tokens.end[token[:-1]] + 1
+        joined &= (mark == ord(".")) | (mark == ord(",")) | is_thousands
         return token[np.append(True, ~joined)[: len(token)]], token[np.append(~joined, True)[: len(token)]] + 1
 
     def matching(self, source: str) -> tuple[Array, Array]:

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import pickle
 
 import pytest
 from hypothesis import given
@@ -161,6 +162,12 @@ def test_nothing_overrules_force_and_forbid(suggest, rules, forbidden, limit, th
     assert len(set(names)) == len(names)
     assert not limit or len(found) <= max(limit, sum(each.score == 1 for each in found))
     assert all(each.score >= (threshold or 0) for each in found)
+
+
+def test_rules_can_be_sent_to_a_cluster(model):
+    rules = Rules.parse("keep most specific\nforce <tea> if [/riv.*/ burst] and <cereals>", model)
+    expected = model.suggest(DOCUMENT, rules=rules)
+    assert model.suggest(DOCUMENT, rules=pickle.loads(pickle.dumps(rules))) == expected
 
 
 def test_each_rule_goes_to_the_models_that_have_its_concepts(model, turtle):
