@@ -112,7 +112,9 @@ def test_headers_and_footers_are_written_once(command, run, interrupt, write, tm
 def test_only_the_same_run_is_resumed(command, run, interrupt, write):
     output = write("out.jsonl", "earlier results")
     interrupt(*command, "--output", output)
-    assert "other models or options" in run(*command, "--limit", 1, "--output", output, "--resume", status=1).stderr
+    assert (
+        "other models, rules or options" in run(*command, "--limit", 1, "--output", output, "--resume", status=1).stderr
+    )
     changed = write("changed.jsonl", command[1].read_text().partition("\n")[2])
     assert "not those of" in run("index", changed, *command[2:], "--output", output, "--resume", status=1).stderr
     assert output.read_text() == "earlier results"
