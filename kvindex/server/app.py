@@ -4,7 +4,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from flask import Flask
+from flask import Flask, request
 from werkzeug.routing import IntegerConverter
 
 from kvindex.base.cache import fingerprint
@@ -24,8 +24,15 @@ class _RowId(IntegerConverter):
     regex = "[0-9]{1,9}"  # A larger number names nothing, and the databases would fail on it.
 
 
+_YEAR = 365 * 24 * 3600
+
+
 def create_app(settings: Settings) -> Flask:
-    app = Flask(__name__, template_folder=shipped("web/templates"), static_folder=shipped("web/static"))
+    # The files' address changes with their content, so a browser can keep them and never ask again.
+    static = shipped("web/static")
+    edition = fingerprint(*(file.read_bytes() for file in sorted(static.rglob("*.*"))))[:10]
+    app = Flask(__name__, f"/static/{edition}", static, template_folder=shipped("web/templates"))
+    app.get_send_file_max_age = lambda filename: _YEAR if request.endpoint == "static" else None  # type: ignore[method-assign]
     engine = app.extensions["engine"] = open_database(settings)
     app.extensions["shelf"] = Shelf(settings, engine)
     app.extensions["gatherer"] = Gatherer()

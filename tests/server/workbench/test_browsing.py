@@ -50,3 +50,13 @@ def test_patterns_give_marked_properties_and_a_wrong_one_its_place(client):
     page = client.post("/tools/patterns", data=form | {"patterns": "rice\r\n[a }"}).text
     assert "line 2, column 4" in page
     assert "[a <mark>}</mark>" in page
+
+
+def test_browsers_keep_the_scripts_but_not_the_work(ada):
+    script = re.search(r'src="([^"]+page.js)"', ada.get("/").text)[1]
+    with ada.get(script) as response:
+        assert response.cache_control.max_age > 0
+    ada.paste(collection := ada.create(), "Rice")
+    with ada.get(f"{collection}/export", format="csv", scope="all") as response:
+        assert not response.cache_control.public
+        assert not response.cache_control.max_age
