@@ -7,32 +7,28 @@ the features learn from one half of those records and are measured on the other,
 """
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import click
 import numpy as np
 from scipy.sparse import csr_array
 
 from benchmarks.datasets import DATASETS, data_option
+from benchmarks.paired import blanked, describe, f1_scores
 from benchmarks.records import training_records
-from kvindex.base.arrays import Array, Sparse, descending_order, top_per_row
-from kvindex.base.progress import no_progress
+from kvindex.base.arrays import Sparse, top_per_row
 from kvindex.categories.journals import Journals
 from kvindex.evidence.coherence import Coherence, Setting
 from kvindex.evidence.corpus import Corpus
 from kvindex.evidence.journal_usage import JournalUsage
-from kvindex.evidence.source import Source
 from kvindex.matching.matcher import Matcher
 from kvindex.model.methods import METHODS
 from kvindex.model.training import build_corpus
-from kvindex.ranking.crossfit import cross_fit
 from kvindex.ranking.examples import Examples
-from kvindex.ranking.ranker import Ranker
 
-MAX_RECORDS, DESCRIBED, CANDIDATES = 15_000, 3_000, 30
+MAX_RECORDS, CANDIDATES = 15_000, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,40 +38,6 @@ class WordsToHeadings(Coherence):
     def propose(self, survey: Setting) -> Iterable[Sparse]:
         scores = (survey.texts @ self.assigned.T)[:, self.rows]
         yield top_per_row(csr_array(np.maximum(scores, 0)), CANDIDATES)
-
-
-def describe(kinds: Sequence[type[Source[Any]]], corpus: Corpus, matcher: Matcher) -> Examples:
-    if len(corpus) <= DESCRIBED:
-        return cross_fit(kinds, corpus, matcher, 1, no_progress)[1]
-    rest = corpus[np.arange(DESCRIBED, len(corpus))]
-    return Examples.describe(corpus[np.arange(DESCRIBED)], matcher, [kind.fit(rest) for kind in kinds])
-
-
-def blanked(examples: Examples, features: Iterable[str]) -> Examples:
-    return replace(examples, table=examples.table * ~np.isin(examples.features, list(features)))
-
-
-def half(examples: Examples, parity: int) -> Examples:
-    rows = examples.record % 2 == parity
-    return replace(
-        examples,
-        table=examples.table[rows],
-        assigned=examples.assigned[rows],
-        record=examples.record[rows] // 2,
-        subject_counts=examples.subject_counts[parity::2],
-    )
-
-
-def f1_scores(fit: Callable[[Examples], Ranker], learned: Examples, measured: Examples, k: int) -> Array:
-    """Each record's F1 at k."""
-    scores = []
-    for parity in (0, 1):
-        ranker, part = fit(half(learned, parity)), half(measured, 1 - parity)
-        order = descending_order(part.record, ranker.log_odds(part.columns(ranker.features)))
-        ranks = np.arange(len(order)) - np.searchsorted(part.record, part.record)
-        hits = np.bincount(part.record, part.assigned[order] * (ranks < k), len(part.subject_counts))
-        scores.append(2 * hits / (k + part.subject_counts))
-    return np.concatenate(scores)
 
 
 def measure(name: str, data: Path) -> None:

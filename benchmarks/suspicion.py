@@ -17,6 +17,7 @@ from kvindex.base.arrays import Array, keep_entries
 from kvindex.base.progress import no_progress
 from kvindex.evidence.statistics import Statistics
 from kvindex.model.training import Record
+from kvindex.ranking.shortlist import log_odds_of
 from kvindex.reports.audit import verdicts
 from kvindex.reports.suspicion import Suspicion
 
@@ -28,7 +29,7 @@ def weights(model: Model, planted: list[Record], named_only: bool) -> Array:
     wrong_concepts, tables, wrong = (own[-1] for _, own in planted), [], []
     for verdict in verdicts(model, planted):
         candidates, own = verdict.candidates, np.flatnonzero(verdict.assigned)
-        pairs, log_odds = candidates.pairs, model.ranker.log_odds(candidates.table(model.ranker.features))
+        pairs, log_odds = candidates.pairs, log_odds_of(model.ranker, candidates)
         rows = candidates.features["occurs"][own] >= named_only
         tables.append(suspicion.inputs(keep_entries(pairs.matrix(verdict.assigned), own), log_odds[own])[rows])
         by_document = np.array([next(wrong_concepts) for _ in range(pairs.shape[0])])

@@ -21,6 +21,7 @@ class _Program(click.Group):
         gc.set_threshold(100_000)
         logger, handler = logging.getLogger("kvindex"), MessageHandler()
         logger.addHandler(handler)
+        logging.getLogger("kvindex.model.starters").setLevel(logging.INFO)
         logging.getLogger("bs4").setLevel(logging.ERROR)
         try:
             return super().invoke(ctx)

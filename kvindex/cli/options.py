@@ -52,9 +52,18 @@ method = click.option(
     default="full",
     help="full (the default) uses all evidence; kea is the KEA system; chains adds lexical chains to kea.",
 )
+starter = click.option(
+    "--no-starter",
+    "starter",
+    flag_value=False,
+    default=True,
+    help="Do not build on the starter model that ships for MeSH or AGROVOC.",
+)
 
 
-def open_model(model_file: Path | None, vocab: str | None, lang: str | None, synonyms: Path | None = None) -> Model:
+def open_model(
+    model_file: Path | None, vocab: str | None, lang: str | None, synonyms: Path | None = None, *, starter: bool = True
+) -> Model:
     """The saved model, or else an untrained one for the vocabulary."""
     if model_file and vocab:
         raise click.UsageError("Give --model or --vocab, not both: a model holds its own vocabulary.")
@@ -65,8 +74,11 @@ def open_model(model_file: Path | None, vocab: str | None, lang: str | None, syn
     from kvindex.vocabulary.vocabulary import Vocabulary
 
     if not model_file:
-        return Model.untrained(Vocabulary.load(vocab or "demo").with_synonyms(synonyms, lang or "en"), lang or "en")
+        vocabulary = Vocabulary.load(vocab or "demo").with_synonyms(synonyms, lang or "en")
+        return Model.untrained(vocabulary, lang or "en", starter=starter)
     model = Model.load(model_file)
+    if model.starter and not starter:
+        raise InputError(model_file, "it was trained on top of a starter", "Give --no-starter to `kvindex train`.")
     if lang and primary_code(lang) != primary_code(model.lang):
         cause = f"it was trained for {model.lang!r}, not {lang!r}"
         raise InputError(model_file, cause, "Leave --lang out, or train a model in that language.")

@@ -6,9 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from kvindex.base.arrays import Sparse, changes, top_per_row
+from kvindex.base.arrays import Array, Sparse, changes, top_per_row
 from kvindex.evidence.source import Features, Source
-from kvindex.matching.batch import Batch
+from kvindex.matching.batch import FULL_WEIGHT_TOKENS, Batch, fading
+from kvindex.matching.negation import negated_and_hedged
 from kvindex.matching.pairs import Pairs
 
 CANDIDATES = 200
@@ -47,6 +48,8 @@ class Phrases(Source[Batch]):
         "abbreviated": "mentions by a defined abbreviation",
         "capitalised": "mentions with a capital, in mid-sentence",
         "acronym": "mentions in capitals",
+        "negated": "mentions that are negated",
+        "hedged": "mentions that are hedged",
         "stands_alone": "mentions that end a phrase",
         "opens_phrase": "mentions that begin a phrase",
         "text_length": "the text's length",
@@ -64,19 +67,26 @@ class Phrases(Source[Batch]):
         features = {
             name: lift(values) for name, values in (_frequency(survey) | _place(survey) | _form(survey)).items()
         }
-        return features | {"text_length": np.log1p(np.diff(survey.tokens.offsets))[pairs.document]}
+        return features | {"text_length": np.log1p(_lengths(survey))[pairs.document]}
+
+
+def _lengths(batch: Batch) -> Array:
+    """Each text's tokens, with the later ones fading as its mentions do."""
+    lengths = np.diff(batch.tokens.offsets)
+    return np.asarray(np.minimum(lengths, FULL_WEIGHT_TOKENS) * (1 - np.log(fading(lengths))))
 
 
 def _frequency(batch: Batch) -> Features:
-    mentions, found, trusted = batch.mentions, batch.found, batch.total(batch.trust)
+    mentions, found, weight = batch.mentions, batch.found, fading(batch.positions)
+    trusted = batch.total(batch.trust * weight)
     return {
         "occurs": np.ones(len(found)),
-        "count": np.log1p(batch.counts),
-        "exact_count": np.log1p(batch.total(mentions.exact)),
-        "verbatim_count": np.log1p(batch.total(mentions.verbatim)),
-        "uncovered_count": np.log1p(batch.total(~mentions.covered)),
+        "count": np.log1p(batch.total(weight)),
+        "exact_count": np.log1p(batch.total(weight * mentions.exact)),
+        "verbatim_count": np.log1p(batch.total(weight * mentions.verbatim)),
+        "uncovered_count": np.log1p(batch.total(weight * ~mentions.covered)),
         "trusted_count": np.log1p(trusted),
-        "density": np.log1p(1000 * trusted / (np.diff(batch.tokens.offsets)[found.document] + 50)),
+        "density": np.log1p(1000 * trusted / (_lengths(batch)[found.document] + 50)),
         "salience": batch.salience,
         "salience_share": found.share_of_best(batch.salience),
         "salience_rank": found.closeness_to_top(batch.salience),
@@ -100,7 +110,9 @@ def _place(batch: Batch) -> Features:
         "in_first_words": batch.total(trust * np.exp(-positions / 12)),
         "in_opening": np.log1p(batch.total(trust * np.exp(-positions / 150))),
         "in_first_pages": np.log1p(batch.total(trust * np.exp(-positions / 1000))),
-        "in_headings": np.log1p(batch.total(trust * (np.bincount(sentences)[sentences[start]] <= 6))),
+        "in_headings": np.log1p(
+            batch.total(trust * fading(positions) * (np.bincount(sentences)[sentences[start]] <= 6))
+        ),
     }
 
 
@@ -108,6 +120,7 @@ def _form(batch: Batch) -> Features:
     tokens, mentions = batch.tokens, batch.mentions
     start, word = mentions.start, tokens.word[mentions.start]
     boundary = np.append(tokens.stop | (tokens.gap != 0), True)
+    negated, hedged = negated_and_hedged(batch)
     properties = {
         "phrase_length": np.minimum(mentions.length, 5),
         "phrase_characters": np.log(np.minimum(tokens.end[mentions.end - 1] - tokens.start[start], 40)),
@@ -119,6 +132,8 @@ def _form(batch: Batch) -> Features:
         "abbreviated": mentions.abbreviated,
         "capitalised": (tokens.words.capitalised & ~tokens.words.acronym)[word] & (tokens.gap[start] == 0),
         "acronym": tokens.words.acronym[word],
+        "negated": negated,
+        "hedged": hedged,
         "stands_alone": boundary[mentions.end],
         "opens_phrase": boundary[start] | tokens.stop[start - 1],
     }

@@ -1,6 +1,7 @@
 """Kernel ridge regression of subjects on words, solved exactly: the learner for small corpora."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -25,7 +26,12 @@ class KernelRidge(Stored):
 
     def predict(self, similarities: Array, subjects: Sparse) -> Sparse:
         """Documents × concepts, from documents × records and records × concepts."""
-        return csr_array(similarities @ self.inverse) @ subjects
+        return csr_array((similarities @ self._precise).astype(np.float32)) @ subjects
+
+    @cached_property
+    def _precise(self) -> Array:
+        """A product rounds a row by its place in the batch. In double precision, that is lost on return to single."""
+        return self.inverse.astype(float)
 
 
 def all_similarities(vectors: Sparse, index: Sparse) -> Array:

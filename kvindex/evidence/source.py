@@ -37,9 +37,13 @@ class Source(Stored, ABC, Generic[Survey]):
         """Documents × concepts matrices, each entry of which is a candidate."""
         return ()
 
-    @abstractmethod
     def describe(self, survey: Survey, pairs: Pairs) -> Features:
         """A column for each feature, for any pairs, proposed or not. Values should be of the order of 1."""
+        return {}
+
+    def reconsider(self, survey: Survey, pairs: Pairs, chances: Array) -> Features:
+        """Further features, for the shortlist alone. `chances` are the probabilities of the first pass."""
+        return {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +70,14 @@ class Candidates:
         for source, survey in surveyed:
             features |= source.describe(survey, pairs)
         return cls(batch, [survey for _, survey in surveyed], pairs, features)
+
+    def reconsidered(self, sources: Sequence[Source[Any]], kept: Array, chances: Array) -> Self:
+        """Only the pairs at the positions `kept`, with the features of the second pass."""
+        pairs, chances = Pairs(self.pairs.keys[kept], self.pairs.shape), chances[kept]
+        features = {name: values.take(kept) for name, values in self.features.items()}
+        for source, survey in zip(sources, self.surveys, strict=True):
+            features |= source.reconsider(survey, pairs, chances)
+        return type(self)(self.batch, self.surveys, pairs, features)
 
     def table(self, names: Sequence[str]) -> Array:
         """Pairs × the named features."""

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from kvindex.base.arrays import Array, Sparse, with_values
+import numpy as np
+
+from kvindex.base.arrays import Array, Sparse, keep_entries, owners, with_values
 from kvindex.base.storage import Stored
 
 
@@ -17,6 +19,12 @@ class LinearSvm(Stored):
         from kvindex.evidence.svm_solver import solve
 
         return cls(*solve(vectors, subjects))
+
+    def pruned(self, vectors: Sparse, count: int) -> Self:
+        """With only the weights that move these records' scores most."""
+        typical = vectors.sum(axis=0) / np.bincount(vectors.indices, minlength=vectors.shape[1]).clip(1)
+        effects = np.abs(self.weights.data) * typical[owners(self.weights.indptr)]
+        return type(self)(keep_entries(self.weights, np.sort(np.argsort(-effects)[:count])), self.biases)
 
     def renumbered(self, terms: Sparse, successors: Sparse) -> Self:
         """Concepts that were merged get the mean of their models."""

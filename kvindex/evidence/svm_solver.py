@@ -12,8 +12,8 @@ from numba import njit
 
 from kvindex.base.arrays import Array, Sparse, distinct, members, offsets_of, row_of, sparse_rows, top_per_row
 
-_COST = 2.0
-_L1_PENALTY = 0.5
+# A subject's number of records, with the cost of an error and the L1 penalty that serve best at that number.
+_RECORDS, _COSTS, _L1_PENALTIES = np.log([5, 100, 600, 5000]), [6, 3, 1.5, 0.8], [1.2, 1.2, 1.2, 1]
 _BIAS_STEP = 0.3
 _ROUNDS = 6
 _MIN_RECORDS = 2
@@ -49,8 +49,11 @@ class _Solver:
         signs[positives] = 1
         own_terms = distinct(self._vectors.indices[members(self._vectors.indptr, positives)[1]])
 
+        cost, penalty = (np.float32(np.interp(np.log(len(positives)), _RECORDS, at)) for at in (_COSTS, _L1_PENALTIES))
+
         def descend(records: Array, bias: float) -> float:
-            return _descend(self._by_record, self._random.permutation(records), signs, duals, self._sums, bias)
+            order = self._random.permutation(records)
+            return _descend(self._by_record, order, signs, duals, self._sums, bias, cost, penalty)
 
         tried, bias = positives, descend(positives, -1.0)
         for _ in range(_ROUNDS):
@@ -63,7 +66,7 @@ class _Solver:
             bias = descend(tried[duals[tried] > 0], bias)
         bias = descend(tried, bias)
         bias = descend(tried[duals[tried] > 0], bias)
-        terms, weights = _weights(self._by_record, tried[duals[tried] > 0], self._sums)
+        terms, weights = _weights(self._by_record, tried[duals[tried] > 0], self._sums, penalty)
         self._sums.fill(0)
         # Common subjects are few, and depend on many small weights.
         kept = np.abs(weights) * self._typical_values[terms] >= _MIN_EFFECT * (1 if len(positives) < 300 else 0.2)
@@ -80,20 +83,29 @@ def _largest(values: Array, count: int) -> Array:
 
 
 @njit(fastmath=True)
-def _weight(total: np.float32) -> np.float32:
-    return total - min(max(total, np.float32(-_L1_PENALTY)), np.float32(_L1_PENALTY))
+def _weight(total: np.float32, penalty: np.float32) -> np.float32:
+    return total - min(max(total, -penalty), penalty)
 
 
 @njit(fastmath=True)
-def _descend(by_record: _Rows, records: Array, signs: Array, duals: Array, sums: Array, bias: float) -> float:
+def _descend(
+    by_record: _Rows,
+    records: Array,
+    signs: Array,
+    duals: Array,
+    sums: Array,
+    bias: float,
+    cost: np.float32,
+    penalty: np.float32,
+) -> float:
     """One pass over the records, which have unit length. Updates `duals` and `sums`, and returns the bias."""
     offsets, terms, values = by_record
     for record in records:
         score = np.float32(bias)
         for entry in range(offsets[record], offsets[record + 1]):
-            score += _weight(sums[terms[entry]]) * values[entry]
-        gradient = signs[record] * score - 1 + duals[record] / (2 * _COST)
-        change = max(-gradient / (1 + _BIAS_STEP + 1 / (2 * _COST)), -duals[record])
+            score += _weight(sums[terms[entry]], penalty) * values[entry]
+        gradient = signs[record] * score - 1 + duals[record] / (2 * cost)
+        change = max(-gradient / (1 + _BIAS_STEP + 1 / (2 * cost)), -duals[record])
         if abs(change) > 1e-3:
             duals[record] += change
             step = np.float32(change * signs[record])
@@ -119,14 +131,14 @@ def _score_others(by_term: _Rows, probes: Array, sums: Array, signs: Array) -> t
 
 
 @njit()
-def _weights(by_record: _Rows, records: Array, sums: Array) -> tuple[Array, Array]:
+def _weights(by_record: _Rows, records: Array, sums: Array, penalty: np.float32) -> tuple[Array, Array]:
     """The records' terms that have a weight, and those weights. Clears their sums, so that each is taken once."""
     offsets, terms, _ = by_record
     kept, weights, count = np.empty(len(sums), np.uint32), np.empty(len(sums), np.float32), 0
     for record in records:
         for entry in range(offsets[record], offsets[record + 1]):
-            if abs(sums[terms[entry]]) > _L1_PENALTY:
-                kept[count], weights[count] = terms[entry], _weight(sums[terms[entry]])
+            if abs(sums[terms[entry]]) > penalty:
+                kept[count], weights[count] = terms[entry], _weight(sums[terms[entry]], penalty)
                 sums[terms[entry]] = 0
                 count += 1
     return kept[:count], weights[:count]

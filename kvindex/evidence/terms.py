@@ -1,4 +1,4 @@
-"""Documents as TF-IDF vectors over four blocks of terms: stems, pairs of stems, concepts, and pieces of words."""
+"""Documents as TF-IDF vectors over blocks of terms: stems, pairs of stems, concepts, the opening words and more."""
 
 import zlib
 from dataclasses import dataclass
@@ -9,14 +9,19 @@ import numpy as np
 from kvindex.base.arrays import Array, Sparse, members, mix, owners, run_offsets, sparse, sparse_rows
 from kvindex.base.hash_index import HashIndex
 from kvindex.base.storage import Stored
+from kvindex.documents.document import Document
 from kvindex.matching.batch import Batch, opening_weight
+from kvindex.text.tokens import Tokens
 
 # A term's column is its block followed by 28 bits of its hash, or by a concept's number.
 _HASH_BITS = 28
-_STEMS, _PAIRS, _CONCEPTS, _PIECES, _SOURCE = range(5)
-_BLOCK_WEIGHTS = np.array([1.0, 0.6, 0.6, 0.8, 0.3], np.float32)
+_STEMS, _PAIRS, _CONCEPTS, _PIECES, _SOURCE, _OPENING, _QUANTITIES = range(7)
+_BLOCK_WEIGHTS = np.array([1.0, 0.6, 0.6, 0.8, 0.3, 0.5, 0.25], np.float32)
 # A pair of words that only one record has is rarely seen again, and such pairs are most of all terms.
-_MIN_RECORDS = np.array([1, 2, 1, 1, 2])
+_MIN_RECORDS = np.array([1, 2, 1, 1, 2, 2, 10])
+_IDF_POWER = 0.7
+_OPENING_TOKENS = 20
+_ABSTRACT_TOKENS = 600
 
 
 def count_terms(batch: Batch) -> Sparse:
@@ -36,7 +41,9 @@ def count_terms(batch: Batch) -> Sparse:
             concepts.data,
         ),
     }
-    blocks[_SOURCE] = _provenance(batch)
+    opening = content[tokens.position[content] < _OPENING_TOKENS]
+    blocks[_OPENING] = tokens.owner[opening], tokens.stem[opening], np.ones(len(opening), np.float32)
+    blocks[_SOURCE], blocks[_QUANTITIES] = _provenance(batch), _quantities(tokens)
     if words.language.forms_compounds:
         token, piece = tokens.pieces
         blocks[_PIECES] = tokens.owner[token], words.pieces[1][piece], weight[token]
@@ -49,12 +56,35 @@ def count_terms(batch: Batch) -> Sparse:
     return sparse(np.concatenate(rows), np.concatenate(columns), np.concatenate(counts), shape)
 
 
+def year_of(document: Document) -> int:
+    """0 if it has none."""
+    year = str(document.metadata.get("year") or "").strip()[:4]
+    return int(year) if year.isdecimal() else 0
+
+
+def _quantities(tokens: Tokens) -> tuple[Array, Array, Array]:
+    """The tens of each small number, with the word before it and after it: "aged 72 years" tells the age group."""
+    early = tokens.content[tokens.position[tokens.content] < _ABSTRACT_TOKENS]
+    start, length = tokens.start[early], tokens.end[early] - tokens.start[early]
+    digit = tokens.codes[start] - np.uint32(ord("0"))
+    is_word = digit > 9
+    numbers = np.flatnonzero(~is_word & (length <= 2) & (tokens.codes[start - 1] != ord(".")))
+    words, tens = early[is_word], (digit * (length == 2))[numbers].astype(np.uint64)
+    if not len(words):
+        return words, tens[:0], np.zeros(0, np.float32)
+    after = words.searchsorted(early[numbers])
+    word, number = words.take([after - 1, after], mode="clip"), np.tile(early[numbers], (2, 1))
+    near = (tokens.owner[word] == tokens.owner[number]) & (np.abs(word - number) <= 4)
+    keys = mix(tokens.stem[word] + 2 * tens + (word > number))
+    return tokens.owner[number[near]], keys[near], np.ones(near.sum(), np.float32)
+
+
 def _provenance(batch: Batch) -> tuple[Array, Array, Array]:
     """The journal tells the field, and the year tells which indexing policy and edition applied."""
     entries = []
     for row, document in enumerate(batch.documents):
-        journal, year = (str(document.metadata.get(field) or "").strip().casefold() for field in ("journal", "year"))
-        terms = [journal, year[:4], year[:3]] if year[:4].isdecimal() else [journal]
+        journal, year = str(document.metadata.get("journal") or "").strip().casefold(), year_of(document)
+        terms = [journal, str(year), str(year // 10)] if year else [journal]
         entries += [(row, zlib.crc32(term.encode(errors="replace"))) for term in terms if term]
     rows, checksums = np.array(entries, np.int64).reshape(-1, 2).T
     return rows, mix(checksums), np.ones(len(rows), np.float32)
@@ -74,7 +104,11 @@ class TermSpace(Stored):
         terms, records = columns[offsets[:-1]], np.diff(offsets)
         kept = records >= _MIN_RECORDS[terms >> _HASH_BITS]
         idf = np.log((counts.shape[0] + 1) / (records[kept] + 0.5)) + 0.3
-        return cls(HashIndex.of(terms[kept]), idf.astype(np.float32))
+        return cls(HashIndex.of(terms[kept]), idf.astype(np.float32) ** _IDF_POWER)
+
+    def commonest(self, count: int) -> Self:
+        kept = np.sort(np.argsort(self.idf, kind="stable")[:count])
+        return type(self)(HashIndex.of(self.terms.keys[kept]), self.idf[kept])
 
     def renumbered(self, successors: Sparse) -> tuple[Self, Sparse]:
         """The space for another edition of the vocabulary, and the new terms × old terms matrix that leads to it."""

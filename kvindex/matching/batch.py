@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from kvindex.matching.matcher import Matcher
 
 _SENTENCES_IN_A_CHAIN = 4
+FULL_WEIGHT_TOKENS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,4 +101,9 @@ class Batch:
 
 def opening_weight(positions: Array) -> Array:
     """Words count for more in the title and the first paragraphs."""
-    return np.asarray(1 + 3 * np.exp(-positions / 15) + np.exp(-positions / 300), np.float32)
+    return np.asarray(fading(positions) + 3 * np.exp(-positions / 15) + np.exp(-positions / 300), np.float32)
+
+
+def fading(positions: Array) -> Array:
+    """1 for the first dozen pages, and then ever less, so that a book is not unlike the articles seen in training."""
+    return np.asarray(FULL_WEIGHT_TOKENS / np.maximum(positions, FULL_WEIGHT_TOKENS), np.float32)

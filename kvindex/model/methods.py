@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 from kvindex.base.errors import InputError
 from kvindex.evidence.chains import Chains
 from kvindex.evidence.coherence import Coherence
+from kvindex.evidence.cohorts import Cohorts
+from kvindex.evidence.company import CoAssignment, Redundancy
 from kvindex.evidence.journal_usage import JournalUsage
 from kvindex.evidence.kea import Kea
+from kvindex.evidence.periods import Periods
 from kvindex.evidence.phrases import Phrases
 from kvindex.evidence.scattered import ScatteredWords
 from kvindex.evidence.source import Source
@@ -37,7 +40,7 @@ def _bayes(*features: str) -> Callable[[Examples], Ranker]:
 UNTRAINED_SOURCES: list[type[Source[Any]]] = [Phrases, ScatteredWords, Chains]
 METHODS = {
     "full": Method(
-        [*UNTRAINED_SOURCES, Usage, Statistics, Coherence, JournalUsage],
+        [*UNTRAINED_SOURCES, Usage, Statistics, CoAssignment, Redundancy, Cohorts, Coherence, JournalUsage, Periods],
         adapt,
     ),
     "kea": Method([Kea], _bayes(*Kea.descriptions)),

@@ -67,7 +67,7 @@ def build_corpus(records: list[Record], matcher: Matcher, jobs: int = 1, progres
         parts.append(part)
         done += len(part)
         progress("Analysing the records", done, len(weighted))
-    return Corpus.join(parts)
+    return Corpus.join(parts, matcher.vocabulary)
 
 
 def _shares(choices: list[list[int]]) -> dict[int, float]:

@@ -4,6 +4,8 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from kvindex.base.progress import no_progress
+from kvindex.evidence.embeddings import Embeddings
 from kvindex.matching.matcher import Matcher
 from kvindex.model.model import Model
 from kvindex.vocabulary.editions import Succession, follow
@@ -22,7 +24,13 @@ def upgrade(model: Model, edition: Vocabulary, synonyms: Path | None = None) -> 
     carried = [(heir, text) for concept, text in own for heir in succession.of(concept)]
     edition = with_synonyms(edition, carried, model.lang).with_synonyms(synonyms, model.lang)
     successors = succession.matrix()
-    sources = [source.renumbered(successors) for source in model.sources]
+    # Labels change between editions, so their vectors are made again.
+    sources = [
+        Embeddings.of(source.encoder, edition, model.lang, no_progress)
+        if isinstance(source, Embeddings)
+        else source.renumbered(successors)
+        for source in model.sources
+    ]
     matcher = Matcher.compile(edition, model.lang)
     if matcher.language.tools != model.matcher.language.tools:
         logger.warning("Words are now reduced by other tools than in training, so training again would do better.")

@@ -34,7 +34,7 @@ class NaiveBayes(Stored):
         platt = LogisticRegression().fit(cls(list(features), cuts, ratios, 0).log_odds(table)[:, None], assigned)
         return cls(list(features), cuts, [each * platt.coef_[0, 0] for each in ratios], float(platt.intercept_[0]))
 
-    def log_odds(self, table: Array) -> Array:
+    def log_odds(self, table: Array, offsets: Array | None = None) -> Array:
         return np.asarray(self._terms(table).sum(axis=1) + self.bias)
 
     def contributions(self, table: Array, reference: Array) -> Array:

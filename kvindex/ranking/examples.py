@@ -1,15 +1,18 @@
 """What a ranker learns from: candidates, described by sources that never saw their documents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from kvindex.base.arrays import Array
+from kvindex.documents.document import Document
 from kvindex.evidence.corpus import Corpus
-from kvindex.evidence.source import Candidates, Source
+from kvindex.evidence.source import Source
 from kvindex.matching.matcher import Matcher, in_batches
+from kvindex.ranking.ranker import Ranker
+from kvindex.ranking.shortlist import shortlist
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +24,12 @@ class Examples:
     subject_counts: Array  # for each record
 
     @classmethod
-    def describe(cls, held_out: Corpus, matcher: Matcher, sources: Sequence[Source[Any]]) -> Self:
+    def describe(
+        cls, held_out: Corpus, matcher: Matcher, sources: Sequence[Source[Any]], screen: Ranker | None = None
+    ) -> Self:
         parts, start = [], 0
         for documents in in_batches(held_out.documents):
-            candidates = Candidates.gather(sources, matcher.analyze(documents))
+            candidates = shortlist(sources, screen, matcher.analyze(_some_without_metadata(documents)))
             subjects, pairs = held_out.subjects[start : start + len(documents)], candidates.pairs
             names = list(candidates.features)
             counts = subjects.sum(axis=1)
@@ -45,3 +50,15 @@ class Examples:
 
     def columns(self, names: Sequence[str]) -> Array:
         return self.table[:, [self.features.index(name) for name in names]]
+
+    def sample(self, chances: Array, random: np.random.Generator) -> tuple[Array, Array, Array]:
+        """(rows, labels, weights): every subject, and each other candidate by its chance, weighted to match."""
+        right = np.flatnonzero(self.assigned)
+        wrong = np.flatnonzero((random.random(len(chances)) < chances) & (self.assigned < 1))
+        weights = np.append(self.assigned[right], (1 - self.assigned[wrong]) / chances[wrong])
+        return np.append(right, wrong), np.repeat([1, 0], [len(right), len(wrong)]), weights
+
+
+def _some_without_metadata(documents: list[Document]) -> list[Document]:
+    """Texts will also come with no journal or year, so the ranker must have met some."""
+    return [replace(each, metadata={}) if number % 10 == 9 else each for number, each in enumerate(documents)]

@@ -23,8 +23,8 @@ class Exhaustivity(Stored):
     elasticity: float = 0.2  # how far a text with more evidence than usual is believed to have more subjects
 
     @classmethod
-    def fit(cls, examples: Examples) -> Self:
-        default, records, proposed = cls(), len(examples.subject_counts), float(examples.assigned.sum())
+    def fit(cls, examples: Examples, default: Self | None = None) -> Self:
+        default, records, proposed = default or cls(), len(examples.subject_counts), float(examples.assigned.sum())
         missed, weight = float(examples.subject_counts.sum()) - proposed, _DEFAULT_WEIGHT
         return cls(
             (proposed + weight * default.proposed) / (records + weight),

@@ -9,15 +9,18 @@ import numpy as np
 from kvindex.base import storage
 from kvindex.base.arrays import Array
 from kvindex.base.resources import shipped
+from kvindex.ranking.blend import Blend
 from kvindex.ranking.examples import Examples
 from kvindex.ranking.network import Network, NetworkRanker
 from kvindex.ranking.ranker import probabilities
+from kvindex.ranking.trees import TreeRanker
 
 DEFAULTS_FILE = shipped("vocabularies/default.ranker")
-NETWORKS = 4
+NETWORKS = 6
 HIDDEN_UNITS = (64, 32)
 # With this many records, what they teach counts as much as the default.
-_EQUAL_RECORDS = 15
+_EQUAL_RECORDS, _EQUAL_RECORDS_WITH_STARTER = 15, 100
+_MIN_TREE_RECORDS, _TREE_SHARE = 100, 0.35
 
 
 class _Schedule(NamedTuple):
@@ -33,20 +36,8 @@ _ADAPTING = _Schedule(rate=3e-3, penalty=0.25, passes=12)
 @dataclass(frozen=True, eq=False)
 class Defaults(storage.Stored):
     untrained: NetworkRanker  # on the features that need no corpus
-    start: NetworkRanker  # on those and then the rest, scaled alike; training goes on from here
-
-    @classmethod
-    def learn(cls, examples: Examples, untrained: Examples) -> "Defaults":
-        """The features of `untrained` must be the first of those of `examples`."""
-        mean, scale = _standardisation(examples.table)
-
-        def ranker(own: Examples) -> NetworkRanker:
-            blank = NetworkRanker(own.features, mean[: len(own.features)], scale[: len(own.features)], [])
-            inputs, chances = blank.standardised(own.table), np.full(len(own.table), 0.15)
-            networks = [_train(None, inputs, own.assigned, chances, _FROM_NOTHING, seed) for seed in range(NETWORKS)]
-            return replace(blank, networks=networks)
-
-        return cls(ranker(untrained), ranker(examples))
+    screen: NetworkRanker  # on those of the first pass
+    start: NetworkRanker  # on all; training goes on from here
 
 
 @cache
@@ -54,36 +45,55 @@ def defaults() -> Defaults:
     return storage.load(Defaults, DEFAULTS_FILE, "Install kvindex again.")
 
 
-def adapt(examples: Examples, shipped: Defaults | None = None) -> NetworkRanker:
-    """Go on training. The fewer the records, the smaller the steps, and the more the untrained default has a say."""
-    shipped = shipped or defaults()
-    ranker = _widened(shipped.start, examples)
-    trust = len(examples.subject_counts) / (len(examples.subject_counts) + _EQUAL_RECORDS)
-    networks = ranker.networks
-    if examples.assigned.any():
-        table = examples.columns(ranker.features)
-        # Candidates that are plainly wrong teach little, so most of them sit each pass out.
-        chances = np.clip(20 * probabilities(ranker.log_odds(table)), 0.05, 1)
-        inputs = ranker.standardised(table)
-        networks = [
-            _train(network, inputs, examples.assigned, chances, _ADAPTING._replace(rate=_ADAPTING.rate * trust), seed)
-            for seed, network in enumerate(networks)
-        ]
-    if trust < 0.9:
-        # The ranker takes the mean of its networks, and these two groups are of one size.
-        untrained = [each.widened(len(ranker.features)).scaled(2 - 2 * trust) for each in shipped.untrained.networks]
-        networks = [each.scaled(2 * trust) for each in networks] + untrained
+def learn(examples: Examples, networks: int = NETWORKS, units: tuple[int, ...] = HIDDEN_UNITS) -> NetworkRanker:
+    """From nothing."""
+    blank = NetworkRanker(examples.features, *_standardisation(examples.table), [])
+    inputs, chances = blank.standardised(examples.table), np.full(len(examples.table), 0.2)
+    learned = [_train(units, inputs, examples, chances, _FROM_NOTHING, seed) for seed in range(networks)]
+    return replace(blank, networks=learned)
+
+
+def adapt(examples: Examples, starter: NetworkRanker | None = None) -> Blend:
+    """The ranker for a corpus. The fewer its records, the more say the starter's ranker has, or the untrained one."""
+    records, members = len(examples.subject_counts), list[tuple[NetworkRanker | TreeRanker, float]]()
+    trust, own = records / (records + _EQUAL_RECORDS), go_on(defaults().start, examples)
+    if starter:
+        share = 1 - 0.5 * records / (records + _EQUAL_RECORDS_WITH_STARTER)
+        members += [(own, 1 - share), (go_on(starter, examples), share)]
+    else:
+        members += [(own, trust), (defaults().untrained, 1 - trust)] if trust < 0.9 else [(own, 1)]
+    if records >= _MIN_TREE_RECORDS and 0 < examples.assigned.mean() < 1:
+        share = _TREE_SHARE * records / (records + _MIN_TREE_RECORDS)
+        members = [(member, weight * (1 - share)) for member, weight in members]
+        members.append((TreeRanker.fit(examples, _chances(own, examples)), share))
+    return Blend([member for member, _ in members], [weight for _, weight in members])
+
+
+def go_on(start: NetworkRanker, examples: Examples) -> NetworkRanker:
+    """Go on training. The fewer the records, the smaller the steps."""
+    ranker, records = _widened(start, examples), len(examples.subject_counts)
+    if not examples.assigned.any():
+        return ranker
+    inputs, chances = ranker.standardised(examples.table), _chances(ranker, examples)
+    schedule = _ADAPTING._replace(rate=_ADAPTING.rate * records / (records + _EQUAL_RECORDS))
+    networks = [_train(each, inputs, examples, chances, schedule, seed) for seed, each in enumerate(ranker.networks)]
     return replace(ranker, networks=networks)
 
 
+def _chances(ranker: NetworkRanker, examples: Examples) -> Array:
+    """Candidates that are plainly wrong teach little, so most of them sit each pass out."""
+    return np.asarray(np.clip(20 * probabilities(ranker.log_odds(examples.table)), 0.05, 1))
+
+
 def _widened(ranker: NetworkRanker, examples: Examples) -> NetworkRanker:
-    """The same function, with inputs added for features that only this corpus has."""
-    added = [name for name in examples.features if name not in ranker.features]
-    mean, scale = _standardisation(examples.columns(added))
-    networks = [network.widened(len(ranker.features) + len(added)) for network in ranker.networks]
-    return NetworkRanker(
-        ranker.features + added, np.append(ranker.mean, mean), np.append(ranker.scale, scale), networks
-    )
+    """The same function of the examples' features. It ignores those that are new to it."""
+    inputs = [ranker.features.index(name) if name in ranker.features else -1 for name in examples.features]
+    mean, scale = _standardisation(examples.table[:: len(examples.table) // 50_000 + 1])
+    known = np.array(inputs) >= 0
+    mean, scale = np.where(known, ranker.mean[inputs], mean), np.where(known, ranker.scale[inputs], scale)
+    # A new feature that never varied has taught nothing, and must count for nothing if it varies later.
+    scale *= known | (examples.table.min(axis=0, initial=np.inf) < examples.table.max(axis=0, initial=-np.inf))
+    return NetworkRanker(examples.features, mean, scale, [network.rewired(inputs) for network in ranker.networks])
 
 
 def _standardisation(table: Array) -> tuple[Array, Array]:
@@ -92,26 +102,25 @@ def _standardisation(table: Array) -> tuple[Array, Array]:
 
 
 def _train(
-    start: Network | None, inputs: Array, assigned: Array, chances: Array, schedule: _Schedule, seed: int
+    start: Network | tuple[int, ...], inputs: Array, examples: Examples, chances: Array, schedule: _Schedule, seed: int
 ) -> Network:
-    """Each pass takes every subject, and each other candidate by its chance, weighted to keep scores calibrated."""
+    """`start` is a network, or the sizes of a new one's hidden layers."""
     from sklearn.neural_network import MLPClassifier
 
-    random, right = np.random.default_rng(seed), np.flatnonzero(assigned)
+    units = tuple(map(len, start.biases[:-1])) if isinstance(start, Network) else start
     learner = MLPClassifier(
-        HIDDEN_UNITS, alpha=schedule.penalty, batch_size=1, learning_rate_init=schedule.rate, random_state=seed
+        units, alpha=schedule.penalty, batch_size=1, learning_rate_init=schedule.rate, random_state=seed
     )
     # A first step makes scikit-learn set up its weights, which we can then replace.
     learner.partial_fit(inputs[:1], [0], classes=[0, 1])
-    if start:
+    if isinstance(start, Network):
         for own, given in zip(learner.coefs_ + learner.intercepts_, start.weights + start.biases, strict=True):
             own[:] = given
-    snapshots = []
+    random, snapshots = np.random.default_rng(seed), []
     for _ in range(schedule.passes):
-        wrong = np.flatnonzero((random.random(len(inputs)) < chances) & (assigned < 1))
-        rows, weights = np.append(right, wrong), np.append(assigned[right], (1 - assigned[wrong]) / chances[wrong])
+        rows, labels, weights = examples.sample(chances, random)
         learner.batch_size = min(512, len(rows))
-        learner.partial_fit(inputs[rows], (np.arange(len(rows)) < len(right)).astype(int), sample_weight=weights)
+        learner.partial_fit(inputs[rows], labels, sample_weight=weights)
         snapshots.append([each.copy() for each in learner.coefs_ + learner.intercepts_])
     # The mean of the later passes is steadier than the last one alone.
     means = [np.mean(versions, axis=0) for versions in zip(*snapshots[schedule.passes // 3 :], strict=True)]

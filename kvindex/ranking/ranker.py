@@ -7,14 +7,19 @@ import numpy as np
 from kvindex.base.arrays import Array
 
 
-class Ranker(Protocol):
+class Scorer(Protocol):
     @property
     def features(self) -> list[str]:
         """The names of the columns that it expects."""
 
-    def log_odds(self, table: Array) -> Array:
-        """For each row, the calibrated log-odds that an indexer assigns the candidate."""
+    def log_odds(self, table: Array, offsets: Array | None = None) -> Array:
+        """For each row, the calibrated log-odds that an indexer assigns the candidate.
 
+        Given the `offsets` at which documents begin, a row's result does not depend on the other documents.
+        """
+
+
+class Ranker(Scorer, Protocol):
     def contributions(self, table: Array, reference: Array) -> Array:
         """Rows × features: how far each feature moves a row's log-odds from those of the reference row."""
 

@@ -19,6 +19,7 @@ from kvindex.matching.pairs import Pairs
 from kvindex.model.explaining import Explainer
 from kvindex.model.model import Model
 from kvindex.model.training import Record, indexed_records
+from kvindex.ranking.shortlist import log_odds_of, shortlist
 from kvindex.reports.suspicion import Suspicion, omission_chances
 from kvindex.reports.unbiased import unbiased_models
 
@@ -115,8 +116,8 @@ def verdicts(model: Model, records: Sequence[Record]) -> Iterator[Verdict]:
     for group in in_batches(document for document, _ in records):
         batch, own = model.matcher.analyze(group), list(islice(subjects, len(group)))
         terms = sparse(owners(offsets_of([len(each) for each in own])), np.concatenate(own), 1, batch.shape)
-        candidates = Candidates.gather(model.sources, batch, Pairs.union([terms], batch.shape))
-        pairs, log_odds = candidates.pairs, model.ranker.log_odds(candidates.table(model.ranker.features))
+        candidates = shortlist(model.sources, model.screen, batch, Pairs.union([terms], batch.shape))
+        pairs, log_odds = candidates.pairs, log_odds_of(model.ranker, candidates)
         assigned, named = pairs.values_in(terms) > 0, batch.lift(pairs)(batch.counts) > 0
         # Indexers choose the most specific term, and then rightly leave out the broader one.
         mistake = omission_chances(log_odds).astype(float) * (pairs.values_in(terms @ model.vocabulary.broader) == 0)

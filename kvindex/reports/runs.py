@@ -135,9 +135,10 @@ class Experiment:
     splits: list[tuple[list[Record], list[int]]]
     method: str = "full"
     jobs: int = 1
+    starter: bool = True
 
     @classmethod
-    def in_folds(cls, gold: Gold, folds: int, method: str = "full", jobs: int = 1) -> Self:
+    def in_folds(cls, gold: Gold, folds: int, method: str = "full", jobs: int = 1, starter: bool = True) -> Self:
         """Copies of a text are in one fold, whatever their ids."""
         records = shuffled(gold.records)
         texts = list(dict.fromkeys(document.text for document, _ in records))
@@ -152,11 +153,13 @@ class Experiment:
             )
             for fold in range(folds)
         ]
-        return cls(gold, splits, method, jobs)
+        return cls(gold, splits, method, jobs, starter)
 
     @classmethod
-    def held_out(cls, gold: Gold, training: list[Record], method: str = "full", jobs: int = 1) -> Self:
-        return cls(gold, [(shuffled(training), list(range(len(gold.records))))], method, jobs)
+    def held_out(
+        cls, gold: Gold, training: list[Record], method: str = "full", jobs: int = 1, starter: bool = True
+    ) -> Self:
+        return cls(gold, [(shuffled(training), list(range(len(gold.records))))], method, jobs, starter)
 
     @property
     def size(self) -> int:
@@ -172,9 +175,9 @@ class Experiment:
             progress(stage, done, len(self.splits))
             inner = progress if len(self.splits) == 1 else no_progress
             if records:
-                model = Model.fit(records, gold.matcher, gold.terms.lang, self.method, self.jobs, inner)
+                model = Model.fit(records, gold.matcher, gold.terms.lang, self.method, self.jobs, inner, self.starter)
             else:
-                model = Model.untrained(gold.terms.vocabulary, gold.terms.lang)
+                model = Model.untrained(gold.terms.vocabulary, gold.terms.lang, starter=self.starter)
             run = Run.of_model(model, part, depth, progress=inner).trained_on(records, part)
             answers |= dict(zip(tested, run.answers, strict=True))
         return Run("kvindex", [answers[number] for number in range(len(answers))])

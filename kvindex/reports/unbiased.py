@@ -12,6 +12,8 @@ import numpy as np
 
 from kvindex.base.arrays import Array
 from kvindex.base.progress import Progress
+from kvindex.evidence.borrowed import Borrowed
+from kvindex.evidence.embeddings import Embeddings
 from kvindex.model.fingerprints import Fingerprints
 from kvindex.model.methods import METHODS
 from kvindex.model.model import Model
@@ -29,7 +31,7 @@ def unbiased_models(
     model: Model, records: Sequence[Record], catalogue: Sequence[Record], progress: Progress
 ) -> Iterator[tuple[Model, list[int]]]:
     """Models, each with the positions of the records that it may judge. `catalogue` is more to learn from."""
-    trained_on = np.array([model.was_trained_on(document) for document, _ in records], bool)
+    trained_on = np.array([document.text in model.fingerprints for document, _ in records], bool)
     if not trained_on.all():
         yield model, np.flatnonzero(~trained_on).tolist()
     if not trained_on.any():
@@ -42,7 +44,7 @@ def unbiased_models(
             f"The model was trained on {trained_on.sum():,} of these records, so they were judged by evidence "
             f"from the {len(corpus):,} records at hand, not its {model.records:,}. Name the rest with --catalogue."
         )
-        model = replace(model, method="full", ranker=defaults().start)
+        model = replace(model, method="full", ranker=defaults().start, screen=defaults().screen)
     positions = np.flatnonzero(trained_on)
     # A few records in a large catalogue can all be left out at once.
     folds = np.array_split(_copies_together(records, positions), min(-(-FOLDS * len(positions) // len(corpus)), FOLDS))
@@ -51,6 +53,7 @@ def unbiased_models(
         hidden = Fingerprints.of(records[position][0].text for position in fold)
         rest = corpus[np.flatnonzero([each.text not in hidden for each in corpus.documents])]
         sources = [kind.fit(rest) for kind in METHODS[model.method].sources]
+        sources += [each for each in model.sources if isinstance(each, Borrowed | Embeddings)]
         yield replace(model, sources=sources, records=len(rest)), fold.tolist()
 
 

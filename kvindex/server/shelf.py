@@ -17,7 +17,6 @@ from kvindex.model.model import Model
 from kvindex.patterns.rules import Rules
 from kvindex.server.project import Project
 from kvindex.server.settings import Settings
-from kvindex.server.steadiness import steadied
 from kvindex.server.store.models import ModelVersion
 from kvindex.vocabulary.vocabulary import Vocabulary
 
@@ -90,7 +89,7 @@ class Shelf:
     def _open(self, version: ModelVersion) -> Model | None:
         """One damaged file must not stop the server, where an administrator can choose or train another model."""
         try:
-            return steadied(Model.load(self._settings.files / version.file))
+            return Model.load(self._settings.files / version.file)
         except InputError as error:
             logger.error(
                 "Model %d of %s is not used: %s: %s.", version.id, version.project_id, error.place, error.cause
@@ -115,7 +114,7 @@ def _given_projects(files: tuple[Path, ...]) -> dict[str, Project]:
     for file in dict.fromkeys(files):
         if file.stem in projects:
             raise InputError(file, f"another model has the project id {file.stem!r}", "Rename one of the files.")
-        model = steadied(Model.load(file))
+        model = Model.load(file)
         modified = datetime.fromtimestamp(file.stat().st_mtime, UTC)
         projects[file.stem] = Project(file.stem, model, _vocabulary_id(model, projects), None, modified)
     return projects

@@ -85,7 +85,15 @@ def train_model(progress: Progress, project_id: str, file: str) -> None:
         def report(stage: str, done: int, total: int | None) -> None:
             progress(f"{name}: {stage.lower()}", done, total)
 
-        return Model.train(records, old.vocabulary, old.lang, method=old.method, progress=report)
+        return Model.train(
+            records,
+            old.vocabulary,
+            old.lang,
+            method=old.method,
+            starter=bool(old.starter),
+            embeddings=old.encoder,
+            progress=report,
+        )
 
     comparison: dict[str, Any] = {"unknown_subjects": resolver.unknown.total()}
     if texts := held_out_texts(documents, old):

@@ -1,6 +1,5 @@
 """Which concepts of a new edition carry on those of an old one."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 from kvindex.base.arrays import Sparse, row_of, sparse
 from kvindex.base.errors import InputError
 from kvindex.text.languages import fold
+from kvindex.vocabulary.uris import code_of
 from kvindex.vocabulary.vocabulary import Kind, Vocabulary
 
 # Unrelated vocabularies both number their concepts, so numbers count only if this share of them agree in a label.
@@ -53,24 +53,20 @@ def follow(old: Vocabulary, new: Vocabulary, lang: str) -> Succession:
 def _names_in(new: Vocabulary, old: Vocabulary, lang: str) -> dict[str, str]:
     """The URI that each old one has in the new edition, where it may be deprecated."""
     uris = {*new.uris, *new.deprecated_uris}
-    counts = Counter(map(_number, uris))
-    by_number = {_number(uri): uri for uri in uris if counts[_number(uri)] == 1}
+    counts = Counter(map(code_of, uris))
+    by_number = {code_of(uri): uri for uri in uris if counts[code_of(uri)] == 1}
     kept = {uri: uri for uri in old.uris if uri in uris}
     by_number = {number: uri for number, uri in by_number.items() if uri not in kept}
     moved = {
-        concept: by_number[_number(uri)]
+        concept: by_number[code_of(uri)]
         for concept, uri in enumerate(old.uris)
-        if uri not in kept and _number(uri) in by_number
+        if uri not in kept and code_of(uri) in by_number
     }
     agreeing = sum(
         any(_labels(old, concept) & _labels(new, heir) for heir in new.lookup.resolve(uri, None, lang))
         for concept, uri in moved.items()
     )
     return kept | {old.uris[concept]: uri for concept, uri in moved.items() if agreeing >= _MIN_AGREEMENT * len(moved)}
-
-
-def _number(uri: str) -> str:
-    return re.split("[/#:]", uri.rstrip("/"))[-1]
 
 
 def _labels(vocabulary: Vocabulary, concept: int) -> set[str]:

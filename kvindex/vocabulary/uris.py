@@ -15,3 +15,8 @@ def uri_in(cell: str) -> str | None:
     """The URI that the cell holds, with or without angle brackets, or None if it holds something else."""
     match = _URI.fullmatch(cell)
     return (match[1] or match[2]) if match else None
+
+
+def code_of(uri: str) -> str:
+    """The last part, which a concept keeps when its vocabulary moves to another address."""
+    return uri.rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]

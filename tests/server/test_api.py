@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from kvindex import Document, Model, Vocabulary, read_documents
+from kvindex import Document, Model, Vocabulary
 from kvindex.server.gathering import Gatherer
 from kvindex.server.store.database import db
 from kvindex.server.store.models import lessons
@@ -116,14 +116,6 @@ def test_the_manifest_leads_to_suggestions_and_previews(crops):
     assert "&lt;script&gt;" in page.text
     assert "frame-ancestors" not in page.headers["Content-Security-Policy"]
     assert "Set-Cookie" not in page.headers
-
-
-def test_a_batch_leaves_every_score_as_it_is_alone(make_app, farming, samples):
-    model, documents = (
-        make_app(models=(farming,)).extensions["shelf"].project("farming").model,
-        [*read_documents(samples)],
-    )
-    assert model.score(documents)[1].tolist() == [score for each in documents for score in model.score([each])[1]]
 
 
 def test_one_failing_text_does_not_fail_its_batch():

@@ -10,6 +10,7 @@ from pymarc import Field, Indicators, Subfield
 
 from kvindex import Document, InputError, Model, Subject, Vocabulary, read_documents
 from kvindex.model.upgrade import upgrade
+from kvindex.vocabulary.uris import code_of
 
 OLD, NEW = "http://example.org/2006#", "http://example.org/"
 EDITIONS = {
@@ -76,7 +77,7 @@ def test_an_upgraded_model_keeps_what_it_learned(editions, method):
 def test_an_upgrade_that_only_reorders_equals_training_again(trained, demo, samples, write):
     text = demo.to_rdflib().serialize(format="nt")
     for uri in demo.uris:
-        text = text.replace(f"<{uri}>", f"<urn:{uri[::-1].replace(':', '')}:x{len(uri)}>")
+        text = text.replace(f"<{uri}>", f"<urn:{uri[::-1].replace(':', '')}:{code_of(uri)}>")
     edition, document = Vocabulary.load(write("new.nt", text)), (samples / "rice-floods.txt").read_text()[:400]
     again = replace(Model.train(read_documents(samples), edition), ranker=trained.ranker)
     expected, upgraded = (

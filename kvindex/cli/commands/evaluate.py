@@ -38,6 +38,7 @@ _TERMS = click.IntRange(1, 1000)
     help="With --vocab alone, records to train on. Otherwise, those that the system was trained on. Repeatable.",
 )
 @options.method
+@options.starter
 @click.option("--curve", is_flag=True, help="Also train on fewer records, for a learning curve.")
 @click.option("--against", type=options.FILE, metavar="FILE", help="Test the difference from this program's output.")
 @click.option("--against-model", type=options.FILE, metavar="FILE", help="Test the difference from this model.")
@@ -86,6 +87,7 @@ class _Plan:
     folds: int | None
     train: tuple[Path, ...]
     method: str
+    starter: bool
     curve: bool
     against: Path | None
     against_model: Path | None
@@ -120,7 +122,10 @@ class _Plan:
         from kvindex.reports.runs import Experiment, Gold, Run
 
         ks = self.ks or DEFAULT_KS
-        depth, model = max(*ks, self.limit or 1), options.open_model(self.model_file, self.vocab, self.lang)
+        depth, starter = max(*ks, self.limit or 1), self.starter
+        if not self.model_file and (self.trains or self.suggestions):
+            starter = False  # Only the model's vocabulary is needed.
+        model = options.open_model(self.model_file, self.vocab, self.lang, starter=starter)
         gold = Gold.of(documents, model.matcher, model.lang)
         training = (
             Gold.of(read_documents(self.train, **reading), model.matcher, model.lang).records if self.train else []
@@ -143,7 +148,7 @@ class _Plan:
             return measure(
                 gold, run.trained_on(training, gold) if training else run, ks, cut=self.limit, against=against
             )
-        how = (self.method, self.jobs)
+        how = (self.method, self.jobs, self.starter)
         experiment = (
             Experiment.in_folds(gold, self.folds, *how) if self.folds else Experiment.held_out(gold, training, *how)
         )

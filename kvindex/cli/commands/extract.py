@@ -68,7 +68,7 @@ def command(
         check_output(output, [*documents.paths, file, vocab, model_file])
     vocabulary = None
     if vocab or model_file:
-        model = options.open_model(model_file, vocab, lang)
+        model = options.open_model(model_file, vocab, lang, starter=bool(model_file))
         vocabulary, lang = model.vocabulary, model.lang
     if file:
         patterns = Patterns.read(file, vocabulary, lang or "en")

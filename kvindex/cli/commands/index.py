@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     help="The language. Default: the model's, else en. Repeatable with --vocab.",
 )
 @options.synonyms
+@options.starter
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Give the best N terms.")
 @click.option("--threshold", type=options.PROBABILITY, metavar="P", help="Give the terms that score P or more.")
 @click.option(
@@ -70,6 +71,7 @@ def command(
     vocabs: tuple[str, ...],
     langs: tuple[str, ...],
     synonyms: Path | None,
+    starter: bool,
     limit: int | None,
     threshold: float | None,
     format_name: str | None,
@@ -108,7 +110,7 @@ def command(
     if output and not writer.suffix:
         check_output(output, [*documents.paths, *model_files, *vocabs, synonyms, rules_file])
     with show_progress(live=bool(output or writer.suffix) or not sys.stdout.isatty()) as progress:
-        models = _open_models(model_files, vocabs, langs, synonyms)
+        models = _open_models(model_files, vocabs, langs, synonyms, starter)
         rules = None
         if rules_file:
             from kvindex.patterns.rules import Rules
@@ -116,21 +118,21 @@ def command(
             rules = Rules.read(rules_file, *models)
         explained = format_name == "table" or (explain and format_name == "jsonl")
         job = Job(models, limit, threshold, explained, writer.render, rules, qualifiers)
-        choices = [format_name, limit, threshold, explain, rules and rules.fingerprint, qualifiers]
+        choices = [format_name, limit, threshold, explain, rules and rules.fingerprint, qualifiers, starter]
         settings = _settings(models, model_files, choices)
         with _open_output(output, writer, settings, resume) as opened:
             run(job, documents, opened, jobs, scheduler, documents.reject, progress)
 
 
 def _open_models(
-    files: Sequence[Path], vocabs: Sequence[str], langs: Sequence[str], synonyms: Path | None
+    files: Sequence[Path], vocabs: Sequence[str], langs: Sequence[str], synonyms: Path | None, starter: bool
 ) -> list[Model]:
     if files and len(langs) > 1:
         raise click.UsageError("Give a --model for each language, and leave --lang out.")
     if synonyms and (len(vocabs) > 1 or len(langs) > 1):
         raise click.UsageError("--synonyms goes with one vocabulary in one language.")
     return [
-        options.open_model(file, vocab, lang, synonyms)
+        options.open_model(file, vocab, lang, synonyms, starter=starter)
         for file in dict.fromkeys(files or (None,))
         for vocab in dict.fromkeys(vocabs or (None,))
         for lang in dict.fromkeys(langs or (None,))

@@ -25,6 +25,8 @@ def info(file: Path) -> None:
             ("word forms", ", then ".join(loaded.matcher.language.tools) or "as written"),
             ("method", loaded.method),
             ("records", f"{loaded.records:,}"),
+            ("starter", f"{loaded.starter.name} ({loaded.starter.records:,} records)" if loaded.starter else "none"),
+            ("embeddings", loaded.encoder.name if loaded.encoder else "none"),
             ("features", str(len(loaded.ranker.features))),
         ]
     )

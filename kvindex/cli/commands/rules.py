@@ -23,7 +23,7 @@ def check(file: Path, model_file: Path | None, vocab: str | None, lang: str | No
     """Check a rules file's syntax and concepts."""
     from kvindex.patterns.rules import Rules
 
-    count = len(Rules.read(file, options.open_model(model_file, vocab, lang)).statements)
+    count = len(Rules.read(file, options.open_model(model_file, vocab, lang, starter=bool(model_file))).statements)
     click.echo(f"{file} is in order, with {count:,} rule{'s' * (count != 1)}.")
 
 
