@@ -16,9 +16,10 @@ import numpy as np
 from benchmarks.datasets import DATASETS, data_option
 from benchmarks.records import training_records
 from kvindex.base import storage
+from kvindex.evidence.coassignment import CoAssignment
 from kvindex.evidence.cohorts import Cohorts
-from kvindex.evidence.company import CoAssignment, Redundancy
 from kvindex.evidence.corpus import Corpus
+from kvindex.evidence.redundancy import Redundancy
 from kvindex.evidence.source import Source
 from kvindex.evidence.statistics import Statistics
 from kvindex.evidence.usage import Usage

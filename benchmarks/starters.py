@@ -15,7 +15,7 @@ from benchmarks.records import training_records
 from kvindex.base import storage
 from kvindex.base.progress import no_progress
 from kvindex.evidence.borrowed import PREFIX, Borrowed
-from kvindex.evidence.company import Redundancy
+from kvindex.evidence.redundancy import Redundancy
 from kvindex.evidence.source import Source
 from kvindex.matching.matcher import Matcher
 from kvindex.model.fingerprints import Fingerprints

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from kvindex.base.arrays import Array, Sparse
+from kvindex.evidence.coassignment import CoAssignment
 from kvindex.evidence.cohorts import Cohorts
-from kvindex.evidence.company import CoAssignment
 from kvindex.evidence.corpus import Corpus
 from kvindex.evidence.source import Features, Source
 from kvindex.evidence.usage import Usage

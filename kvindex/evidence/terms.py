@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.sparse import vstack
 
 from kvindex.base.arrays import Array, Sparse, members, mix, owners, run_offsets, sparse, sparse_rows
 from kvindex.base.hash_index import HashIndex
@@ -20,6 +21,7 @@ _BLOCK_WEIGHTS = np.array([1.0, 0.6, 0.6, 0.8, 0.3, 0.5, 0.25], np.float32)
 # A pair of words that only one record has is rarely seen again, and such pairs are most of all terms.
 _MIN_RECORDS = np.array([1, 2, 1, 1, 2, 2, 10])
 _IDF_POWER = 0.7
+_CHUNK_ROWS = 2000
 _OPENING_TOKENS = 20
 _ABSTRACT_TOKENS = 600
 
@@ -124,6 +126,9 @@ class TermSpace(Stored):
 
     def vectors(self, counts: Sparse) -> Sparse:
         """Rows of unit length, each block normalised apart."""
+        if counts.shape[0] > _CHUNK_ROWS:  # The work takes several times the memory of its result.
+            starts = range(0, counts.shape[0], _CHUNK_ROWS)
+            return vstack([self.vectors(counts[start : start + _CHUNK_ROWS]) for start in starts], "csr")
         known, columns = self.terms.find(counts.indices)
         rows, blocks = owners(counts.indptr)[known], counts.indices[known] >> _HASH_BITS
         values = np.log1p(counts.data[known]) * self.idf[columns]

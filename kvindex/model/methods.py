@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 from kvindex.base.errors import InputError
 from kvindex.evidence.chains import Chains
+from kvindex.evidence.coassignment import CoAssignment
 from kvindex.evidence.coherence import Coherence
 from kvindex.evidence.cohorts import Cohorts
-from kvindex.evidence.company import CoAssignment, Redundancy
 from kvindex.evidence.journal_usage import JournalUsage
 from kvindex.evidence.kea import Kea
 from kvindex.evidence.periods import Periods
 from kvindex.evidence.phrases import Phrases
+from kvindex.evidence.redundancy import Redundancy
 from kvindex.evidence.scattered import ScatteredWords
 from kvindex.evidence.source import Source
 from kvindex.evidence.statistics import Statistics

@@ -13,8 +13,8 @@ from kvindex.base.progress import Progress, no_progress
 from kvindex.documents.document import Document
 from kvindex.documents.subjects import SubjectResolver
 from kvindex.documents.suggestion import Suggestion
-from kvindex.evidence.company import Redundancy
 from kvindex.evidence.embeddings import Embeddings
+from kvindex.evidence.redundancy import Redundancy
 from kvindex.evidence.source import Candidates, Source
 from kvindex.matching.matcher import Matcher, in_batches
 from kvindex.matching.negation import ruled_out

@@ -20,6 +20,7 @@ NETWORKS = 6
 HIDDEN_UNITS = (64, 32)
 # With this many records, what they teach counts as much as the default.
 _EQUAL_RECORDS, _EQUAL_RECORDS_WITH_STARTER = 15, 100
+_ENOUGH_ROWS = 800_000  # A network gains no more after seeing this many.
 _MIN_TREE_RECORDS, _TREE_SHARE = 100, 0.35
 
 
@@ -76,6 +77,7 @@ def go_on(start: NetworkRanker, examples: Examples) -> NetworkRanker:
         return ranker
     inputs, chances = ranker.standardised(examples.table), _chances(ranker, examples)
     schedule = _ADAPTING._replace(rate=_ADAPTING.rate * records / (records + _EQUAL_RECORDS))
+    schedule = schedule._replace(passes=int(np.clip(_ENOUGH_ROWS / chances.sum(), 6, schedule.passes)))
     networks = [_train(each, inputs, examples, chances, schedule, seed) for seed, each in enumerate(ranker.networks)]
     return replace(ranker, networks=networks)
 

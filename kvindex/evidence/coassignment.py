@@ -1,4 +1,4 @@
-"""Evidence from a text's other likely terms: those that indexers assign together, and labels that say the same."""
+"""Evidence from a text's other likely terms, and what indexers assign together with them."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Self
@@ -11,7 +11,6 @@ from kvindex.base.arrays import (
     keep_entries,
     members,
     owners,
-    run_offsets,
     sparse,
     top_per_row,
     with_values,
@@ -58,47 +57,14 @@ class CoAssignment(Source[Batch]):
         leaders = top_per_row(pairs.matrix(chances), _LEADERS)
         others = (leaders.sum(axis=1)[pairs.document] - pairs.values_in(leaders)).clip(0.1)
         company = pairs.values_in(leaders @ self.companions) / others
-        # A high power lets the strongest companion outweigh the rest, as a maximum would.
         leader, entry = members(self.companions.indptr, leaders.indices)
         pull = leaders.data[leader] * self.companions.data[entry]
         strong = np.flatnonzero(pull > 0.1)
         rows, columns = owners(leaders.indptr)[leader[strong]], self.companions.indices[entry[strong]]
+        # A high power lets the strongest companion outweigh the rest, as a maximum would.
         close = pairs.values_in(sparse(rows, columns, pull[strong] ** 6, pairs.shape)) ** (1 / 6)
         return {
             "company": np.sqrt(company),
             "company_lift": np.log((company + 0.005) / (self.rates[pairs.concept] + 0.005)),
             "close_company": close,
-        }
-
-
-@dataclass(frozen=True, eq=False)
-class Redundancy(Source[Batch]):
-    """Indexers seldom give both Fish and Fish ponds."""
-
-    descriptions: ClassVar = {
-        "words_shared": "likely terms with the same words",
-        "inside_likely": "likely terms that hold its whole label",
-        "holds_likely": "likely terms that its label holds",
-        "likely_terms": "how many likely terms the text has",
-    }
-
-    def survey(self, batch: Batch) -> Batch:
-        return batch
-
-    def reconsider(self, survey: Batch, pairs: Pairs, chances: Array) -> Features:
-        shares = survey.matcher.label_words.shares
-        pair, entry = members(shares.indptr, pairs.concept)
-        word = np.unique(pairs.document[pair] << 32 | shares.indices[entry], return_inverse=True)[1]
-        share, chance, runs = shares.data[entry], chances[pair], run_offsets(pair)[:-1]
-
-        def of_others(values: Array) -> Array:
-            return np.asarray((np.bincount(word, values)[word] - values).clip(0))
-
-        elsewhere, inside = of_others(chance), np.zeros(len(pairs))
-        inside[pair[runs]] = np.minimum.reduceat(elsewhere, runs)
-        return {
-            "words_shared": np.sqrt(np.bincount(pair, share * elsewhere, len(pairs))),
-            "inside_likely": np.sqrt(inside),
-            "holds_likely": np.sqrt(np.bincount(pair, of_others(chance * share**3), len(pairs))),
-            "likely_terms": np.log1p(np.bincount(pairs.document, chances))[pairs.document],
         }
