@@ -90,7 +90,8 @@ def train_model(progress: Progress, project_id: str, file: str) -> None:
             old.vocabulary,
             old.lang,
             method=old.method,
-            starter=bool(old.starter),
+            # The old model may have left the starter out for having its records, which are not here to train on.
+            starter=bool(old.starter) or len(documents) < old.records,
             embeddings=old.encoder,
             progress=report,
         )

@@ -49,6 +49,21 @@ def test_learn_train_compare_switch_and_switch_back(make_app, database, sign_in,
     assert list((tmp_path / "server/files").rglob("*.*")) == []
 
 
+def test_a_model_from_fewer_records_comes_with_a_warning(make_app, farming, sign_in, run_jobs, lessons):
+    client = sign_in(app := make_app(models=(farming,)))
+
+    def page_after_training(count):
+        client.post("/v1/projects/farming/learn", json=lessons[:count])
+        press(client, "Train a new model")
+        run_jobs(app)
+        return client.get(PAGE).text
+
+    risk = "It learned from 2 records, and the {} from 6, so it may well be worse."
+    assert f'data-question="{risk.format("model in use")} Use it all the same?"' in page_after_training(2)
+    assert risk.format("starting model") in press(client, "Use this model")
+    assert "Use it all the same?" not in page_after_training(7)
+
+
 def test_no_model_is_tested_on_its_own_records(trained, samples):
     seen, new = list(read_documents(samples)), [Document(f"A new text, number {number}") for number in range(5)]
     assert held_out_texts(seen + new, trained) == {each.text for each in new}

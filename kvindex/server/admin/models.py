@@ -12,6 +12,7 @@ from werkzeug import Response
 from kvindex.base.errors import InputError
 from kvindex.base.language_names import language_code
 from kvindex.model.model import Model
+from kvindex.reports.output.wording import counted
 from kvindex.server import jobs, training
 from kvindex.server.access import administrator_only
 from kvindex.server.forms import then_show
@@ -130,15 +131,28 @@ def delete_project(project_id: str) -> str:
 
 def _card(project: Project) -> dict[str, Any]:
     collections = select(Collection.id).where(Collection.project_id == project.id)
-    given = shelf().given.get(project.id)
+    given, versions = shelf().given.get(project.id), _versions(project)
     return {
         "project": project,
         "given": given,
-        "versions": _versions(project),
+        "versions": versions,
+        "risks": {each.id: _risk(each, project) for each in versions if not each.founding},
         "reviewed": db().scalar(select(func.count(Item.id)).where(Item.collection_id.in_(collections), IS_REVIEWED)),
         "lessons": db().scalar(select(func.count(Lesson.digest)).where(Lesson.project_id == project.id)),
         "removable": not given and not db().scalar(collections.limit(1)),
     }
+
+
+def _risk(version: ModelVersion, project: Project) -> str | None:
+    """Why it may be a step down. A few held-out documents cannot show what was lost with thousands of records."""
+    rivals = {"the starting model": given} if (given := shelf().given.get(project.id)) else {}
+    if version.id > (project.version or 0):
+        rivals = {"the model in use": project} | rivals
+    for name, rival in rivals.items():
+        if version.records < rival.model.records:
+            sizes = f"{counted(version.records, 'record')}, and {name} from {rival.model.records:,}"
+            return f"It learned from {sizes}, so it may well be worse."
+    return "It did worse on the held-out documents." if (version.comparison or {}).get("sign") == -1 else None
 
 
 def _versions(project: Project) -> list[ModelVersion]:
