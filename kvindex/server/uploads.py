@@ -26,11 +26,12 @@ def save_uploads(files: Sequence[FileStorage]) -> str:
     if not (files := [each for each in files if each.filename]):
         raise InputError("The upload", "it has no file", "Choose one.")
     upload = secrets.token_hex(8)
-    home, folders = _folder_of(f".{upload}"), defaultdict[str, list[Path]](list)
+    home, folders = _folder_of(f".{upload}"), defaultdict[tuple[str, ...], list[Path]](list)
     for number, file in enumerate(files):
-        name = re.split(r"[/\\]", str(file.filename))[-1].replace("\0", "").strip(". ") or "unnamed"
+        *parents, name = re.split(r"[/\\]", str(file.filename))
+        name = name.replace("\0", "").strip(". ") or "unnamed"
         name = name.encode(errors="replace")[-_MAX_NAME_BYTES:].decode(errors="ignore")
-        own = folders[plain_name(Path(name)).stem]
+        own = folders[*parents, plain_name(Path(name)).stem]
         if not own or (own[-1] / name).exists():
             own.append(home / f"{number:05}")
         with writing(Path(name)):

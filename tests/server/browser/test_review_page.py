@@ -53,6 +53,19 @@ def test_a_dropped_file_opens_at_once(server, visit):
     expect(page.locator("#text")).to_have_text(TEXT)
 
 
+def test_a_dropped_folder_gives_its_documents(server, visit, tmp_path):
+    (folder := tmp_path / "intake" / "spring").mkdir(parents=True)
+    for name in ("style.css", "~$lock.docx", ".hidden.txt", *(f"{number}.txt" for number in range(101))):
+        (folder / name).write_text(f"{TEXT} {name}")
+    page = visit(server, "Di")
+    session, data = page.context.new_cdp_session(page), {"items": [], "files": [str(folder.parent)]}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        drag = {"type": kind, "x": 400, "y": 400, "data": data | {"dragOperationsMask": 1}}
+        session.send("Input.dispatchDragEvent", drag)
+    expect(page.get_by_text("101 documents added from 101 files")).to_be_visible()
+    expect(page.get_by_text("Passed over 1 file of other kinds, such as intake/spring/style.css.")).to_be_visible()
+
+
 def test_the_browser_stays_in_its_vocabulary_and_rules_show_with_their_qualifiers(
     serve, visit, paste, turtle, demo, write
 ):

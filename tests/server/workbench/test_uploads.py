@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -39,6 +40,12 @@ def test_a_file_of_subjects_goes_with_its_text(ada, rice):
     [document] = ada.upload(ada.create(), [("a.key", "Oryza sativa\nunheard of\n"), ("a.txt", rice)])
     assert ada.verdicts(document) == {"rice": "accepted"}
     assert "1 subject" in ada.get("/collections/1").text
+
+
+def test_subjects_stay_in_their_own_folder(ada):
+    files = [("x/a.txt", "Wheat"), ("y/a.key", "rice"), ("y/a.txt", "Paddy")]
+    assert [ada.verdicts(each) for each in ada.upload(ada.create(), files)] == [{}, {"rice": "accepted"}]
+    assert "no documents" in ada.post("/documents", 400, files=(io.BytesIO(b"p {}"), "x/style.css")).text
 
 
 def test_a_document_is_not_added_twice_and_no_other_is_lost_to_its_id(ada):

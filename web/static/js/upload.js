@@ -36,12 +36,13 @@ function setBusy(busy) {
 }
 
 async function filesIn(entry) {
-  if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  if (/^(\.|~\$)/.test(entry.name)) return [];
+  // Named by its path, so that a file of subjects goes with the document in its own folder.
+  if (entry.isFile) return [new File([await new Promise(entry.file.bind(entry))], entry.fullPath.slice(1))];
   const reader = entry.createReader();
   const files = [];
   // A folder's entries come a hundred at a time.
-  for (let entries; (entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length;) {
+  for (let entries; (entries = await new Promise(reader.readEntries.bind(reader))).length;) {
     for (const each of entries) files.push(...(await filesIn(each)));
   }
   return files;

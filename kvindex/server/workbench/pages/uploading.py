@@ -2,13 +2,18 @@
 
 import codecs
 import re
+from pathlib import Path
 from typing import Any
 
 from flask import abort, redirect, request, url_for
 from sqlalchemy import select
 from werkzeug import Response
+from werkzeug.datastructures import FileStorage
 
+from kvindex.base.files import suffix_of
 from kvindex.documents.document import Document
+from kvindex.documents.formats import DOCUMENT_SUFFIXES, REMEDY
+from kvindex.documents.subject_files import SUBJECT_SUFFIXES
 from kvindex.reports.output.wording import counted
 from kvindex.server import jobs
 from kvindex.server.access import current_user
@@ -28,7 +33,9 @@ def add_documents(number: int | None = None) -> dict[str, str]:
     files, text = [each for each in request.files.getlist("files") if each.filename], request.form.get("text", "")
     if not files and not text.strip():
         abort(400, "Paste a text, or choose a file.")
-    options = _reading_options()
+    options, strays = _reading_options(), [str(each.filename) for each in files if _is_stray(each)]
+    if strays and not (files := [each for each in files if not _is_stray(each)]):
+        abort(400, f"The folder has no documents. {REMEDY}")
     collection = _desk() if number is None else found(Collection, number)
     project_of(collection)
     # Browsers send every line end of a form's field as two characters.
@@ -38,11 +45,20 @@ def add_documents(number: int | None = None) -> dict[str, str]:
     folder = save_uploads(files)
     name = str(files[0].filename)[:200] if len(files) == 1 else counted(len(files), "file")
     db().add(upload := Upload(collection_id=collection.id, user_id=current_user().id, name=name))
+    if strays:
+        examples = ", ".join(each[:200] for each in strays[:3])
+        upload.problems = [f"Passed over {counted(len(strays), 'file')} of other kinds, such as {examples}."]
     db().flush()
     upload.job = jobs.start(adding.read_upload, upload_id=upload.id, folder=folder, options=options)
     rights.record(collection, f"Uploaded {name}")
     db().commit()
     return {"next": url_for(".collection", number=collection.id, opening=upload.id if number is None else None)}
+
+
+def _is_stray(file: FileStorage) -> bool:
+    """A folder's pictures, styles and the like. A file that was chosen by itself is read whatever its name."""
+    name = str(file.filename)
+    return "/" in name and suffix_of(Path(name)) not in (*DOCUMENT_SUFFIXES, *SUBJECT_SUFFIXES)
 
 
 def _desk() -> Collection:
