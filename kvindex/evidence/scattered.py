@@ -26,17 +26,6 @@ class _Pieces(NamedTuple):
     sentences: Array  # a bit for each of the first 64 sentences that has it
 
 
-def label_pieces(batch: Batch) -> tuple[Array, Array]:
-    """(token, column of `LabelWords.shares`) for each piece of a word that some label has too."""
-    hashes = batch.tokens.words.pieces[1]
-    known, places = find(batch.matcher.label_words.pieces, hashes)
-    columns = np.full(len(hashes), -1)
-    columns[known] = places
-    token, piece = batch.tokens.pieces
-    kept = columns[piece] >= 0
-    return token[kept], columns[piece[kept]]
-
-
 @dataclass(frozen=True, eq=False)
 class ScatteredWords(Source[_Pieces]):
     descriptions: ClassVar = {
@@ -53,7 +42,7 @@ class ScatteredWords(Source[_Pieces]):
 
     def survey(self, batch: Batch) -> _Pieces:
         tokens, labels = batch.tokens, batch.matcher.label_words
-        token, column = label_pieces(batch)
+        token, column = batch.label_pieces
         keys = tokens.owner[token] * len(labels.pieces) + column
         order = stable_order(keys)
         firsts, token = run_offsets(keys[order])[:-1], token[order]

@@ -63,6 +63,17 @@ class Batch:
         return np.asarray(self.tokens.position[self.mentions.start], np.float32)
 
     @cached_property
+    def label_pieces(self) -> tuple[Array, Array]:
+        """(token, column of `LabelWords.shares`) for each piece of a word that some label has too."""
+        hashes = self.tokens.words.pieces[1]
+        known, places = find(self.matcher.label_words.pieces, hashes)
+        columns = np.full(len(hashes), -1)
+        columns[known] = places
+        token, piece = self.tokens.pieces
+        kept = columns[piece] >= 0
+        return token[kept], columns[piece[kept]]
+
+    @cached_property
     def word_stances(self) -> Array:
         """For each token, whether it is negated or hedged; see `negation.py`."""
         return word_stances(self.tokens)

@@ -68,7 +68,8 @@ def negated_and_hedged(batch: Batch) -> tuple[Array, Array]:
 def ruled_out(batch: Batch) -> Array:
     """The sorted keys of (document, concept) pairs that the text denies.
 
-    These are the concepts whose every mention is negated, and those that never occur and are linked only to such.
+    These are the concepts whose every mention is negated, and those that never occur and either are linked only to
+    such or have only negated words of their label in the text.
     """
     stances, found = mention_stances(batch), batch.found
     negated = (stances & NEGATED) > 0
@@ -86,7 +87,24 @@ def ruled_out(batch: Batch) -> Array:
     echoes = distinct(linked(found.keys[denied])[1])
     which, neighbours = linked(echoes)
     supported = np.append(which[find(found.keys[~denied], neighbours)[0]], find(found.keys, echoes)[0])
-    return np.sort(np.append(found.keys[denied], np.delete(echoes, supported)))
+    return distinct(np.concatenate([found.keys[denied], np.delete(echoes, supported), _worded_only_in_denials(batch)]))
+
+
+def _worded_only_in_denials(batch: Batch) -> Array:
+    """Keys of concepts that never occur, as Pleura in "no pleural effusion"."""
+    labels, (token, piece), concepts = batch.matcher.label_words, batch.label_pieces, batch.shape[1]
+    stances, pieces = batch.word_stances[token], len(labels.pieces)
+    negated = (stances & NEGATED) > 0
+    negated[negated] = ((stances[negated] & LACKED) == 0) | (batch.tokens.sentence[token[negated]] > 0)
+    words = batch.tokens.owner[token] * pieces + piece
+    denied, affirmed = distinct(words[negated]), distinct(words[~negated])
+    document, piece = np.divmod(np.delete(denied, find(affirmed, denied)[0]), pieces)
+    which, entry = members(labels.concepts.indptr, piece)
+    document, concept = document[which], labels.concepts.indices[entry]
+    which, entry = members(labels.shares.indptr, concept)
+    supported = which[find(affirmed, document[which] * pieces + labels.shares.indices[entry])[0]]
+    keys = np.delete(document * concepts + concept, supported)
+    return np.delete(keys, find(batch.found.keys, keys)[0])
 
 
 def _in_title(batch: Batch, token: int) -> bool:

@@ -8,7 +8,6 @@ import numpy as np
 
 from kvindex.base.arrays import Array, find, row_of
 from kvindex.documents.suggestion import Chain, ChainMember, Evidence, FeatureWeight, Passage, SimilarRecord
-from kvindex.evidence.scattered import label_pieces
 from kvindex.evidence.source import Candidates, Source
 from kvindex.evidence.statistics import Statistics
 from kvindex.ranking.ranker import Ranker
@@ -80,7 +79,7 @@ class Explainer:
     @cached_property
     def _first_pieces(self) -> tuple[Array, Array]:
         """Sorted (document, piece) keys, and the first token that has each."""
-        token, column = label_pieces(self._batch)
+        token, column = self._batch.label_pieces
         keys, firsts = np.unique(self._batch.tokens.owner[token] << 32 | column, return_index=True)
         return keys, token[firsts]
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kvindex import Document, Model
+from kvindex import Document, Model, Vocabulary
 from kvindex.base.resources import shipped
 from kvindex.matching.cues import cues_of
-from kvindex.matching.negation import HEDGED, NEGATED, word_stances
+from kvindex.matching.negation import HEDGED, NEGATED, ruled_out, word_stances
 from kvindex.text.languages import Language
 from kvindex.text.tokens import tokenize
 
@@ -117,3 +117,16 @@ def test_a_denied_concept_is_not_suggested(demo, trained, limit):
 def test_nothing_is_suggested_for_its_link_to_a_denied_concept(demo):
     suggestions = Model.untrained(demo).suggest("No floods.", limit=50)
     assert suggestions == []
+
+
+def test_a_negated_word_is_no_evidence_for_another_label(turtle):
+    labels = {"a": "pleural effusion", "b": "pleural neoplasms", "c": "lungs"}
+    concepts = "".join(f':{name} a skos:Concept; skos:prefLabel "{label}"@en .' for name, label in labels.items())
+    model = Model.untrained(Vocabulary.load(turtle(concepts)))
+
+    def denied(text):
+        return [model.vocabulary.label(each) for each in ruled_out(model.matcher.analyze([Document(text)])).tolist()]
+
+    assert denied("Clear lungs. No pleural effusion.") == ["pleural effusion", "pleural neoplasms"]
+    assert denied("Several neoplasms. No pleural effusion.") == ["pleural effusion"]
+    assert denied("Surgery without pleural effusion") == []
