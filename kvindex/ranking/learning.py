@@ -111,7 +111,7 @@ def _train(
 
     units = tuple(map(len, start.biases[:-1])) if isinstance(start, Network) else start
     learner = MLPClassifier(
-        units, alpha=schedule.penalty, batch_size=1, learning_rate_init=schedule.rate, random_state=seed
+        units, alpha=schedule.penalty, batch_size=1, learning_rate_init=schedule.rate, shuffle=False, random_state=seed
     )
     # A first step makes scikit-learn set up its weights, which we can then replace.
     learner.partial_fit(inputs[:1], [0], classes=[0, 1])
@@ -122,7 +122,8 @@ def _train(
     for _ in range(schedule.passes):
         rows, labels, weights = examples.sample(chances, random)
         learner.batch_size = min(512, len(rows))
-        learner.partial_fit(inputs[rows], labels, sample_weight=weights)
+        order = random.permutation(len(rows))  # scikit-learn's own shuffling is slow.
+        learner.partial_fit(inputs.take(rows[order], axis=0), labels[order], sample_weight=weights[order])
         snapshots.append([each.copy() for each in learner.coefs_ + learner.intercepts_])
     # The mean of the later passes is steadier than the last one alone.
     means = [np.mean(versions, axis=0) for versions in zip(*snapshots[schedule.passes // 3 :], strict=True)]

@@ -1,6 +1,6 @@
 """Boosted trees. They err in other places than the networks do, so the mean of the two is better than either."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from kvindex.ranking.examples import Examples
 
 TREES = 100
 DEPTH = 4
+_BINS = 64
 _CHUNK_ROWS = 512
 
 
@@ -28,18 +29,22 @@ class TreeRanker(Stored):
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         rows, labels, weights = examples.sample(chances, np.random.default_rng(0))
+        # scikit-learn would spend most of its time on weighted quantiles, so it is given the numbers of our own bins.
+        table = examples.table[rows]
+        edges = np.quantile(table[:: len(rows) // 20_000 + 1], np.arange(1, _BINS) / _BINS, axis=0, method="lower")
+        bins = np.column_stack([own.searchsorted(values) for own, values in zip(edges.T, table.T, strict=True)])
         learner = HistGradientBoostingClassifier(
             max_iter=TREES,
             max_depth=DEPTH,
             learning_rate=0.1,
             max_features=0.2,
-            max_bins=63,
             min_samples_leaf=30,
             l2_regularization=5,
             early_stopping=False,
             random_state=0,
         )
-        return cls.of(learner.fit(examples.table[rows], labels, weights), examples.features)
+        trees = cls.of(learner.fit(bins, labels, weights), examples.features)
+        return replace(trees, thresholds=edges[trees.thresholds.clip(0, _BINS - 2).astype(int), trees.tested])
 
     @classmethod
     def of(cls, learner: Any, features: list[str]) -> Self:

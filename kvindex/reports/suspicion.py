@@ -11,8 +11,8 @@ from kvindex.ranking.ranker import probabilities
 
 # Logistic regressions on wrong headings planted in MEDLINE training records that the model had not seen, one to a
 # record, over the columns of `Suspicion.inputs`. `python -m benchmarks.suspicion` fits them.
-_STRAYED = np.array([-1.06, 0.54, -0.22, -1.23, -2.1])  # a heading of another record
-_MISREAD = np.array([-0.96, 0.01, -0.1, -0.15, -2.37])  # a heading that the text names, but is not about
+_STRAYED = np.array([-1.11, 0.53, -0.11, -1.32, -2.32])  # a heading of another record
+_MISREAD = np.array([-1.02, 0.02, -0.06, -0.19, -2.42])  # a heading that the text names, but is not about
 # Assumptions: the shares of records that have each kind of wrong term, and the share of terms that are forgotten.
 _STRAYED_RATE, _MISREAD_RATE, _OMISSION_RATE = 0.15, 0.05, 0.05
 _SMOOTHING = 0.3

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from kvindex.ranking.examples import Examples
 from kvindex.ranking.trees import DEPTH, TreeRanker
 
 
@@ -17,3 +18,10 @@ def test_the_trees_score_as_scikit_learn_does(seed, rows, leaves):
     ranker = TreeRanker.of(learner, list("abcd"))
     assert ranker.log_odds(table) == pytest.approx(learner.decision_function(table), abs=1e-4)
     assert len(ranker.log_odds(table[:0])) == 0
+
+
+def test_thresholds_are_in_the_features_own_units():
+    table = np.random.default_rng(0).lognormal(size=(4000, 1)).astype(np.float32)
+    assigned = (table[:, 0] > 2).astype(np.float32)
+    ranker = TreeRanker.fit(Examples(["a"], table, assigned, np.arange(4000), np.ones(4000)), np.full(4000, 0.5))
+    assert np.sign(ranker.log_odds(np.array([[0], [1.8], [2.2], [99]], np.float32))).tolist() == [-1, -1, 1, 1]
