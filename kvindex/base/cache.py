@@ -38,5 +38,5 @@ def cached(kind: type[storage.S], key: str, build: Callable[[], storage.S]) -> s
 def _code_fingerprint() -> str:
     """An entry compiled by other code may be wrong for this code, whatever the version number says."""
     package = Path(__file__).parents[1]
-    compilers = ("base", "text", "vocabulary", "matching")
+    compilers = ("base", "text", "vocabulary", "matching", "evidence")
     return fingerprint(*(path.read_bytes() for name in compilers for path in sorted((package / name).glob("*.py"))))

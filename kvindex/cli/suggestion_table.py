@@ -47,7 +47,8 @@ def _main_reason(evidence: Evidence | None) -> str:
         return f"“{_one_line(matched[0])}”"
     if evidence.similar_records:
         return "as in " + ", ".join(record.document_id for record in evidence.similar_records)
-    for kind, lead in (("linked concept", "linked to"), ("label word", "from the words")):
+    leads = {"linked concept": "linked to", "label word": "from the words", "telling word": "often goes with"}
+    for kind, lead in leads.items():
         if texts := [f"“{_one_line(each.text)}”" for each in evidence.passages if each.kind == kind]:
             return f"{lead} {', '.join(texts[:_PASSAGES])}"
     return evidence.features[0].description if evidence.features else ""

@@ -10,7 +10,8 @@ class Passage:
     start: int
     end: int
     text: str
-    kind: str  # "label", "abbreviation", or for a concept that never occurs "label word" or "linked concept"; "rule"
+    # "label", "abbreviation" or "rule"; for a concept that never occurs "label word", "linked concept", "telling word"
+    kind: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,12 +50,13 @@ def count_terms(batch: Batch) -> Sparse:
         token, piece = tokens.pieces
         blocks[_PIECES] = tokens.owner[token], words.pieces[1][piece], weight[token]
     rows, hashes, counts = zip(*blocks.values(), strict=True)
-    columns = [
-        (each >> np.uint64(64 - _HASH_BITS)).astype(np.int64) | block << _HASH_BITS
-        for block, each in zip(blocks, hashes, strict=True)
-    ]
+    columns = list(map(_columns, blocks, hashes))
     shape = (batch.shape[0], len(_BLOCK_WEIGHTS) << _HASH_BITS)
     return sparse(np.concatenate(rows), np.concatenate(columns), np.concatenate(counts), shape)
+
+
+def _columns(block: int, hashes: Array) -> Array:
+    return (hashes >> np.uint64(64 - _HASH_BITS)).astype(np.int64) | block << _HASH_BITS
 
 
 def year_of(document: Document) -> int:
@@ -107,6 +108,10 @@ class TermSpace(Stored):
         kept = records >= _MIN_RECORDS[terms >> _HASH_BITS]
         idf = np.log((counts.shape[0] + 1) / (records[kept] + 0.5)) + 0.3
         return cls(HashIndex.of(terms[kept]), idf.astype(np.float32) ** _IDF_POWER)
+
+    def find_stems(self, stems: Array) -> tuple[Array, Array]:
+        """The positions of the stems that are terms, and those terms."""
+        return self.terms.find(_columns(_STEMS, stems))
 
     def commonest(self, count: int) -> Self:
         kept = np.sort(np.argsort(self.idf, kind="stable")[:count])

@@ -8,8 +8,13 @@ import numpy as np
 
 from kvindex.base.arrays import Array, find, row_of
 from kvindex.documents.suggestion import Chain, ChainMember, Evidence, FeatureWeight, Passage, SimilarRecord
+from kvindex.evidence.borrowed import Borrowed
 from kvindex.evidence.source import Candidates, Source
 from kvindex.evidence.statistics import Statistics
+from kvindex.evidence.svm import LinearSvm
+from kvindex.evidence.telling_words import telling_words
+from kvindex.evidence.terms import TermSpace
+from kvindex.evidence.word_model import WordModel
 from kvindex.ranking.ranker import Ranker
 
 MAX_PASSAGES = 100
@@ -27,6 +32,8 @@ class Explainer:
         self._batch, self._pairs, self._lang = candidates.batch, candidates.pairs, lang
         surveyed = zip(sources, candidates.surveys, strict=True)
         self._statistics = [(source, survey) for source, survey in surveyed if isinstance(source, Statistics)]
+        self._chosen, self._linear_model = chosen, _linear_model(sources)
+        self._telling: dict[int, dict[int, Array]] = {}
         self._descriptions = {name: text for source in sources for name, text in source.descriptions.items()}
         self._features = ranker.features
         table, explained = candidates.table(ranker.features), np.concatenate(chosen)
@@ -46,6 +53,8 @@ class Explainer:
         if own is None:
             passages = self._label_words(document, concept)
             passages += [self._mention(self._batch.mention_offsets[found], "linked concept") for found in relations]
+            shown = {passage.start for passage in passages}
+            passages += [each for each in self._telling_words(document, concept) if each.start not in shown]
         else:
             mentions = range(*self._batch.mention_offsets[own : own + 2])[:MAX_PASSAGES]
             abbreviated = self._batch.mentions.abbreviated
@@ -89,6 +98,14 @@ class Explainer:
         present = sorted(set(tokens[find(keys, document << 32 | columns)[1]].tolist()))
         return [self.passage(token, token, "label word") for token in present]
 
+    def _telling_words(self, document: int, concept: int) -> list[Passage]:
+        if not self._linear_model:
+            return []
+        if document not in self._telling:
+            concepts = self._pairs.concept[self._chosen[document]]
+            self._telling[document] = telling_words(*self._linear_model, self._batch.tokens, document, concepts)
+        return [self.passage(token, token, "telling word") for token in self._telling[document][concept].tolist()]
+
     def _chain(self, document: int, relations: dict[int, str]) -> Chain | None:
         batch, nets = self._batch, self._batch.nets
         if not set(relations.values()) - {"self"}:
@@ -122,3 +139,10 @@ class Explainer:
             for column in heaviest
             if weights[column]
         ]
+
+
+def _linear_model(sources: Sequence[Source[Any]]) -> tuple[TermSpace, LinearSvm] | None:
+    """That of a large corpus, or else a starter's. A small corpus has no weights for words, but similar records."""
+    inner = [each for source in sources for each in (source.sources if isinstance(source, Borrowed) else [source])]
+    fitted = (each for each in inner if isinstance(each, Statistics | WordModel))
+    return next(((each.space, each.learner) for each in fitted if isinstance(each.learner, LinearSvm)), None)

@@ -59,6 +59,10 @@ def test_index_builds_on_the_starter_and_says_so(started, run, write):
     result = run("index", text, "--vocab", "demo", "--format", "jsonl", "--explain")
     first = json.loads(result.stdout)["results"][0]
     assert first["label"] == "floods"
+    assert {(each["text"], each["kind"]) for each in first["evidence"]["passages"]} == {
+        ("levee", "telling word"),
+        ("spate", "telling word"),
+    }
     assert "(starter)" in first["evidence"]["features"][0]["description"]
     assert "Building on the Demo starter (80 records)" in result.stderr
     result = run("index", text, "--vocab", "demo", "--no-starter")
