@@ -1,3 +1,4 @@
+import io
 import json
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -132,3 +133,13 @@ def test_one_failing_text_does_not_fail_its_batch():
         ValueError,
         [4],
     ] * 8
+
+
+def test_a_text_that_is_a_file_or_not_utf_8_is_told_so(app):
+    for options in (
+        {"data": b"text=caf\xe9", "content_type": "application/x-www-form-urlencoded"},
+        {"data": {"text": (io.BytesIO(b"rice"), "a.txt")}},
+    ):
+        answer = app.test_client().post("/v1/projects/demo/suggest", **options)
+        assert answer.status_code == 400
+        assert "as a field in UTF-8" in answer.json["detail"]

@@ -63,6 +63,9 @@ def _read(part: str, shape: TypeAdapter[Any]) -> Any:
         abort(415, "Send JSON, with the Content-Type application/json.")
     if part == "form" and request.mimetype not in _FORMS:
         abort(415, f"Send a form, with the Content-Type {_FORMS[0]}.")
+    # Werkzeug reads a form that it cannot decode as an empty one.
+    if part == "form" and (request.files or (request.get_data().strip(b"&") and not request.form)):
+        abort(400, "Send the text as a field in UTF-8, not as a file. With curl, use --data-urlencode text@FILE.")
     try:
         if part == "body":
             return shape.validate_json(request.get_data().removeprefix(b"\xef\xbb\xbf"))
