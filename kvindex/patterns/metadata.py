@@ -1,9 +1,10 @@
 """Conditions on the documents' fields."""
 
+import logging
 import operator
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from kvindex.categories.fields import plain, values_of
 from kvindex.documents.document import Document
 from kvindex.patterns.allowance import Allowance
 from kvindex.patterns.regexps import compiled
-from kvindex.patterns.syntax import Comparison
+from kvindex.patterns.syntax import Comparison, Node, walk
 
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -35,7 +36,7 @@ class Fields:
 
     def hold(self, comparison: Comparison) -> Array:
         """For each document."""
-        values, test = self._values(plain(comparison.field)), _test(comparison)
+        values, test = self._documents_by_value(plain(comparison.field)), _test(comparison)
         holds = np.zeros(len(self._documents), bool)
         for value, numbers in values.items():
             self._allowance.spend(10 + len(value))
@@ -43,18 +44,28 @@ class Fields:
                 holds[numbers] = True
         return holds
 
-    def _values(self, field: str) -> dict[str, list[int]]:
+    def _documents_by_value(self, field: str) -> dict[str, list[int]]:
         if field not in self._fields:
             self._fields[field] = values = defaultdict[str, list[int]](list)
             for number, document in enumerate(self._documents):
-                own = values_of(document, field)
-                for value in own or filter(None, [_implied(document, field)]):
+                for value in _values(document, field):
                     values[value].append(number)
         return self._fields[field]
 
 
-def _implied(document: Document, field: str) -> str:
-    return document.id if field in ("id", "document id") else document.full_title if field == "title" else ""
+def noting_absent_fields(documents: Iterable[Document], conditions: Iterable[Node | None]) -> Iterator[Document]:
+    """The documents, and at their end a warning of each field that is compared but that none had: a typo, perhaps."""
+    absent = {plain(each.field) for each in walk(conditions) if isinstance(each, Comparison) and each.operator != "has"}
+    for document in documents:
+        absent = {field for field in absent if not _values(document, field)}
+        yield document
+    for field in sorted(absent):
+        logging.getLogger(__name__).warning("A condition asks for the field “%s”, which no document has.", field)
+
+
+def _values(document: Document, field: str) -> list[str]:
+    implied = document.id if field in ("id", "document id") else document.full_title if field == "title" else ""
+    return values_of(document, field) or list(filter(None, [implied]))
 
 
 def _test(comparison: Comparison) -> Callable[[str], object]:

@@ -34,6 +34,13 @@ OPENERS = ("word", "quoted", "regexp", "concept", "variable", "reference", "gap"
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _LENGTH = re.compile(r"(?:(\d{1,9})(?:\.\.|-))?(\d{1,9})")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
+_TRUNCATED = re.compile(r"\w[\w-]*\*")
+# Operators of other query languages, which the tokeniser would take for punctuation and drop.
+_FOREIGN = {
+    r"^[!-][^\W\d]": "To exclude a word, write a condition: unless word, or if not word.",
+    r"^\w.*\|": "Write alternatives as {a b}.",
+    r"^\*|\w\*(?!\d)|\w\?\w": "A * can only end a single word, as in flood*. Or use a regular expression: /wom.n/.",
+}
 _EXAMPLE = "A pattern looks like [$dose:number {mg ml}]."
 
 
@@ -137,6 +144,9 @@ class PatternParser:
             match lexeme.kind:
                 case "word" if lexeme.text in ("...", "…"):
                     return Slot(None, 0, UNLIMITED)
+                case "word" | "quoted" if _TRUNCATED.fullmatch(lexeme.content):
+                    regexp = lexeme._replace(text=rf"/{lexeme.content[:-1]}\w*/")
+                    return Terms((Regexp(self.regexp(regexp, for_words=True)),))
                 case "word" | "quoted":
                     return Terms((_words(lexeme, exact),))
                 case "regexp":
@@ -223,6 +233,9 @@ def _words(lexeme: Lexeme, exact: bool) -> Words:
     if not _ALPHANUMERIC.search(lexeme.content):
         remedy = r"A sequence allows gaps by itself, and a sign can be part of a regular expression, as in /\d+%/."
         raise PatternError(lexeme.place, f"expected a word, but {lexeme} has no letter or digit", remedy)
+    for operator, remedy in _FOREIGN.items():
+        if re.search(operator, lexeme.text):
+            raise PatternError(lexeme.place, f"expected a word, but {lexeme} has an operator", remedy)
     return Words(lexeme.content, exact)
 
 

@@ -12,6 +12,7 @@ from kvindex.patterns.allowance import DEFAULT_SECONDS, Allowance
 from kvindex.patterns.concepts import resolve, unknown_concept
 from kvindex.patterns.policy import Policy, Statement, concept_names
 from kvindex.patterns.statements import parse_rules
+from kvindex.patterns.syntax import Node, Rule
 
 
 class _Model(Protocol):
@@ -48,6 +49,10 @@ class Rules:
 
     def __repr__(self) -> str:
         return f"<Rules: {len(self.statements):,}>"
+
+    @property
+    def conditions(self) -> list[Node | None]:
+        return [each.condition for each in self.statements if isinstance(each, Rule)]
 
     def policy(self, matcher: Matcher) -> Policy:
         if _key(matcher) not in self._policies:

@@ -60,6 +60,8 @@ def test_the_tylenol_example():
     ("pattern", "text", "expected"),
     [
         ("reduce", "It REDUCES and reduced", ["REDUCES", "reduced"]),
+        ("agri*", "Agriculture, agri and Niagri", ["Agriculture", "agri"]),
+        ("[micro-org* soil]", "Micro-organisms in soil", ["Micro-organisms in soil"]),
         ("=reduce", "It reduces. Reduce it", ["Reduce"]),
         ('"flat wire"', "flat-wire, flat\nwires, flat, wire", ["flat-wire", "flat\nwires"]),
         ("“flat wire”", "a flat wire", ["flat wire"]),

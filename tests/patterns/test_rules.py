@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import pickle
+import re
 
 import pytest
 from hypothesis import given
@@ -237,3 +238,13 @@ def test_proposed_rules_run_and_do_what_they_say(model, demo, run, write):
     lines = (json.dumps({"text": each.text, "subjects": [each.subjects[0].label]}) + "\n" for each in documents)
     assert run("rules", "propose", write("c.jsonl", "".join(lines)), "--vocab", "demo").stdout == proposed
     assert "is in order" in run("rules", "check", write("r", proposed)).stdout
+
+
+def test_a_field_that_no_document_has_is_named(run, write):
+    records = write("a.jsonl", '{"text": "Rice"}\n{"text": "Rice", "metadata": {"Year": "1985"}}\n')
+    condition = "if yeer < 1990 or year > 2000 or title contains rice or has issn"
+    for arguments in (
+        ["index", records, "--rules", write("r", f"forbid <rice> {condition}")],
+        ["extract", records, "--pattern", f"rice {condition}"],
+    ):
+        assert re.findall("the field “(.+)”, which no document has", run(*arguments).stderr) == ["yeer"]

@@ -63,6 +63,7 @@ def command(
     from kvindex.cli.entity_formats import entity_format
     from kvindex.documents.writers import encoded
     from kvindex.patterns.extraction import Merge, Patterns
+    from kvindex.patterns.metadata import noting_absent_fields
 
     if output:
         check_output(output, [*documents.paths, file, vocab, model_file])
@@ -76,6 +77,7 @@ def command(
         patterns = Patterns.parse("\n".join(texts), vocabulary, lang or "en", source="--pattern", seconds=None)
     format_name = format_name or (output and _FORMAT_OF_SUFFIX.get(suffix_of(output))) or "table"
     header, render = entity_format(format_name, patterns.properties)
+    records = noting_absent_fields(documents, [each.condition for each in patterns.extractions])
     total, is_packed = 0, output and output.suffix.lower() == ".gz"
     with (
         show_progress(live=bool(output) or not sys.stdout.isatty()) as progress,
@@ -83,7 +85,7 @@ def command(
         gzip.GzipFile("", "wb", 6, raw, 0) if is_packed else nullcontext(raw) as stream,
     ):
         stream.write(encoded(header))
-        for done, (document, entities) in enumerate(patterns.extract_many(documents, cast(Merge, merge), jobs=jobs), 1):
+        for done, (document, entities) in enumerate(patterns.extract_many(records, cast(Merge, merge), jobs=jobs), 1):
             stream.write(encoded(render(document, entities)))
             total += len(entities)
             if done % 256 == 0:

@@ -111,17 +111,19 @@ def command(
         check_output(output, [*documents.paths, *model_files, *vocabs, synonyms, rules_file])
     with show_progress(live=bool(output or writer.suffix) or not sys.stdout.isatty()) as progress:
         models = _open_models(model_files, vocabs, langs, synonyms, starter)
-        rules = None
+        rules, records = None, iter(documents)
         if rules_file:
+            from kvindex.patterns.metadata import noting_absent_fields
             from kvindex.patterns.rules import Rules
 
             rules = Rules.read(rules_file, *models)
+            records = noting_absent_fields(records, rules.conditions)
         explained = format_name == "table" or (explain and format_name == "jsonl")
         job = Job(models, limit, threshold, explained, writer.render, rules, qualifiers)
         choices = [format_name, limit, threshold, explain, rules and rules.fingerprint, qualifiers, starter]
         settings = _settings(models, model_files, choices)
         with _open_output(output, writer, settings, resume) as opened:
-            run(job, documents, opened, jobs, scheduler, documents.reject, progress)
+            run(job, records, opened, jobs, scheduler, documents.reject, progress)
 
 
 def _open_models(
