@@ -15,7 +15,7 @@ _XML_HEADER = f"""<?xml version="1.0" encoding="UTF-8"?>
 
 
 def _uri_of(document: Document) -> str:
-    if uri := uri_in(document.id):
+    if (uri := uri_in(document.id)) and ":" in uri:
         return escaped(uri)
     for field, prefix in (("doi", "https://doi.org/"), ("pmid", "https://pubmed.ncbi.nlm.nih.gov/")):
         if value := document.metadata.get(field):

@@ -134,3 +134,8 @@ def test_real_records_come_out_as_from_the_command_line(data, make_app, person, 
     ada.upload(collection := ada.create(), [(name, file.read_bytes())])
     run("index", file, "--format", format, "--output", tmp_path / "out")
     assert ada.export(collection, format, scope="all") == (tmp_path / "out").read_bytes()
+
+
+def test_an_id_in_angle_brackets_is_not_taken_for_an_address(ada):
+    ada.upload(collection := ada.create(), [("<script>.txt", "Rice")])
+    assert b"<urn:kvindex:document:%3Cscript%3E>" in ada.export(collection, "ttl", scope="all")
