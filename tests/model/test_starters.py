@@ -102,4 +102,4 @@ def test_mesh_with_no_records_indexes_well_and_is_calibrated(data):
         model = Model.untrained(Vocabulary.load(data / "vocabularies" / file))
         report = evaluate(model, read_documents(data / f"{corpus}.jsonl.gz"), ks=[10])
         assert report.at[10].f1 > 0.42
-        assert report.calibration_error < 0.1
+        assert report.calibration.error < 0.1
