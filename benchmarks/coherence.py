@@ -62,10 +62,10 @@ def measure(name: str, data: Path) -> None:
             variants["JD coherence and word-to-heading candidates"] = (blanked(wider, JournalUsage.descriptions),) * 2
             before, after = (each.assigned.sum() / each.subject_counts.sum() for each in (examples, wider))
             click.echo(f"{name}: subjects among the candidates {before:.4f}, with word-to-heading ones {after:.4f}")
-        base = f1_scores(fit, without, without, dataset.k)
+        base = f1_scores(fit, without, without, [dataset.k])
         click.echo(f"{name}, {method}: F1@{dataset.k} without {base.mean():.4f}")
         for label, (learned, measured) in variants.items():
-            gains = f1_scores(fit, learned, measured, dataset.k) - base
+            gains = f1_scores(fit, learned, measured, [dataset.k]) - base
             click.echo(f"  {label}: {gains.mean():+.4f} ± {gains.std() / len(gains) ** 0.5:.4f}")
     click.echo(f"{name}: {cost(corpus, matcher)}")
 

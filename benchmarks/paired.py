@@ -1,4 +1,4 @@
-"""Paired cross-validation: rankers learn from one half of some described records, and are measured on the other."""
+"""Paired cross-validation: rankers learn from some described records, and are measured on the others."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -37,24 +37,29 @@ def blanked(examples: Examples, features: Iterable[str]) -> Examples:
     return replace(examples, table=examples.table * ~np.isin(examples.features, list(features)))
 
 
-def half(examples: Examples, parity: int) -> Examples:
-    rows = examples.record % 2 == parity
+def part(examples: Examples, records: Array) -> Examples:
+    rows = np.isin(examples.record, records)
     return replace(
         examples,
         table=examples.table[rows],
         assigned=examples.assigned[rows],
-        record=examples.record[rows] // 2,
-        subject_counts=examples.subject_counts[parity::2],
+        record=records.searchsorted(examples.record[rows]),
+        subject_counts=examples.subject_counts[records],
     )
 
 
-def f1_scores(fit: Callable[[Examples], Scorer], learned: Examples, measured: Examples, k: int) -> Array:
-    """Each record's F1 at k."""
-    scores = []
-    for parity in (0, 1):
-        ranker, part = fit(half(learned, parity)), half(measured, 1 - parity)
-        order = descending_order(part.record, ranker.log_odds(part.columns(ranker.features)))
-        ranks = np.arange(len(order)) - np.searchsorted(part.record, part.record)
-        hits = np.bincount(part.record, part.assigned[order] * (ranks < k), len(part.subject_counts))
-        scores.append(2 * hits / (k + part.subject_counts))
+def f1_scores(
+    fit: Callable[[Examples], Scorer], learned: Examples, measured: Examples, ks: Sequence[int], folds: int = 2
+) -> Array:
+    """Each record's F1, as the mean at these numbers of terms."""
+    fold, scores = np.arange(len(learned.subject_counts)) % folds, []
+    for number in range(folds):
+        ranker, held = (
+            fit(part(learned, np.flatnonzero(fold != number))),
+            part(measured, np.flatnonzero(fold == number)),
+        )
+        order = descending_order(held.record, ranker.log_odds(held.columns(ranker.features)))
+        ranks, subjects = np.arange(len(order)) - np.searchsorted(held.record, held.record), held.subject_counts
+        hits = {k: np.bincount(held.record, held.assigned[order] * (ranks < k), len(subjects)) for k in ks}
+        scores.append(np.mean([2 * hits[k] / (k + subjects) for k in ks], axis=0))
     return np.concatenate(scores)

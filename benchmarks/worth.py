@@ -1,7 +1,7 @@
 """What each source of evidence is worth: python -m benchmarks.worth --data FOLDER [SET]...
 
 A paired cross-validation on `train`. A source's features are blanked, and trees are learned from nothing, so that no
-default ranker remembers it. The candidates stay the same. The last rows add what the default leaves out.
+default ranker remembers it. The candidates stay the same. F1 is the mean at eight numbers of terms around the usual one.
 """
 
 import time
@@ -17,7 +17,7 @@ from kvindex.base.arrays import Array
 from kvindex.base.progress import no_progress
 from kvindex.cli.terminal import show_table
 from kvindex.evidence.embeddings import Embeddings
-from kvindex.model.methods import METHODS
+from kvindex.model.methods import METHODS, UNTRAINED_SOURCES
 from kvindex.model.training import build_corpus
 from kvindex.ranking.examples import Examples
 from kvindex.ranking.learning import defaults
@@ -26,10 +26,14 @@ from kvindex.text.encoder import Encoder
 
 MAX_RECORDS = 20_000
 _KINDS = METHODS["full"].sources
+_GROUPS = {
+    "the first three together": UNTRAINED_SOURCES,
+    "the others together": [kind for kind in _KINDS if kind not in UNTRAINED_SOURCES],
+}
 
 
 def trees(examples: Examples) -> TreeRanker:
-    return TreeRanker.fit(examples, np.full(len(examples.table), 0.25))
+    return TreeRanker.fit(examples, np.full(len(examples.table), 0.5))
 
 
 def worth(name: str, data: Path, embeddings: str | None) -> dict[str, str]:
@@ -38,7 +42,7 @@ def worth(name: str, data: Path, embeddings: str | None) -> dict[str, str]:
     corpus = build_corpus(records[:MAX_RECORDS], matcher)
 
     def measured(examples: Examples) -> Array:
-        return f1_scores(trees, examples, examples, dataset.k)
+        return f1_scores(trees, examples, examples, range(dataset.k - 2, dataset.k + 6), 4 if len(corpus) < 1000 else 2)
 
     def gain(better: Array, worse: Array) -> str:
         return f"{(better - worse).mean():+.3f} ± {(better - worse).std() / len(better) ** 0.5:.3f}"
@@ -49,6 +53,9 @@ def worth(name: str, data: Path, embeddings: str | None) -> dict[str, str]:
     for kind in _KINDS:
         used = examples.columns(list(kind.descriptions)).any()
         column[kind.__name__] = gain(whole, measured(blanked(examples, kind.descriptions))) if used else ""
+    for title, kinds in _GROUPS.items():
+        names = [name for kind in kinds for name in kind.descriptions]
+        column[title] = gain(whole, measured(blanked(examples, names)))
     if embeddings and dataset.lang == "en":
         source = Embeddings.of(Encoder.load(embeddings), matcher.vocabulary, dataset.lang, no_progress)
         start = time.process_time()
