@@ -85,7 +85,7 @@ def in_own_catalogue(records: list[Record], model: Model) -> None:
 def main(data: Path, name: str, model_file: Path | None, own_catalogue: bool) -> None:
     dataset = DATASETS[name]
     if own_catalogue:
-        blank = Model.untrained(Vocabulary.load(dataset.vocabulary(data)), dataset.lang)
+        blank = Model.untrained(Vocabulary.load(dataset.vocabulary(data)), dataset.lang, starter=False)
         resolver = SubjectResolver(blank.vocabulary, blank.lang)
         in_own_catalogue(indexed_records(read_documents(dataset.split(data, "train")), resolver)[0], blank)
         return

@@ -91,7 +91,7 @@ def upgrade(data: Path) -> None:
     from kvindex.vocabulary.mesh_names import descriptor_number
 
     old, new = (Vocabulary.load(DATASETS[name].vocabulary(data)) for name in ("nlm500", "medline"))
-    before = Model.train(read_documents(DATASETS["nlm500"].split(data, "train")), old)
+    before = Model.train(read_documents(DATASETS["nlm500"].split(data, "train")), old, starter=False)
     documents = list(read_documents(DATASETS["medline"].split(data, "dev")))
     old_numbers, new_numbers = (set(map(descriptor_number, each.uris)) for each in (old, new))
     for name, model in (("2006", before), ("upgraded", upgrade_model(before, new)[0])):

@@ -48,7 +48,7 @@ def main(data: Path, records: int, names: tuple[str, ...]) -> None:
         documents = list(islice(documents, 0, None, -(-len(documents) // records)))
         folds = [documents[fold::FOLDS] for fold in range(FOLDS)]
         runs = {
-            "untrained": [(Model.untrained(vocabulary, dataset.lang), documents)],
+            "untrained": [(Model.untrained(vocabulary, dataset.lang, starter=False), documents)],
             "trained": [(Model.train(folds[1 - at], vocabulary, dataset.lang), folds[at]) for at in range(FOLDS)],
         }
         for kind, pairs in runs.items():

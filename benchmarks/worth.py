@@ -1,7 +1,7 @@
 """What each source of evidence is worth: python -m benchmarks.worth --data FOLDER [SET]...
 
 A paired cross-validation on `train`. A source's features are blanked, and trees are learned from nothing, so that no
-default ranker remembers it. The candidates stay the same. F1 is the mean at eight numbers of terms around the usual one.
+default ranker remembers it. The candidates stay the same. F1 is the mean at eight numbers of terms.
 """
 
 import time

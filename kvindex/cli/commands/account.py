@@ -35,14 +35,16 @@ def add(db: Session, name: str, role: str | None) -> str:
 
 @command.command("list")
 @in_store
-def list_accounts(db: Session) -> None:
+def list_accounts(db: Session) -> str | None:
     """Show each name with its role."""
     from kvindex.server.store import accounts
 
+    users = accounts.users(db, disabled_too=True)
     show_table(
         (user.name, user.role, "disabled" if not user.active else "" if user.password_hash else "no password")
-        for user in accounts.users(db, disabled_too=True)
+        for user in users
     )
+    return None if users else "There are no accounts here. Check --folder or --database."
 
 
 @command.command()
