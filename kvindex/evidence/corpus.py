@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import vstack
 
 from kvindex.base.arrays import Array, Sparse, offsets_of, sparse_rows, top_per_row
+from kvindex.base.progress import Progress, no_progress
 from kvindex.documents.document import Document
 from kvindex.evidence.terms import count_terms
 from kvindex.matching.batch import Batch
@@ -26,6 +27,7 @@ class Corpus:
     terms: Sparse  # records × hashed terms
     whole_size: int  # of the corpus that this is part of, so that every fold learns as the whole will
     code_order: Array  # the concepts, from the lowest code to the highest
+    progress: Progress = no_progress  # for a source that takes long to fit
 
     @classmethod
     def of(cls, batch: Batch, subjects: Sequence[Mapping[int, float]]) -> Self:
@@ -57,7 +59,9 @@ class Corpus:
     def __getitem__(self, rows: Array) -> Self:
         documents = [self.documents[row] for row in rows]
         subjects, occurrences, salience, terms = (matrix[rows] for matrix in self._matrices)
-        return type(self)(documents, subjects, occurrences, salience, terms, self.whole_size, self.code_order)
+        return type(self)(
+            documents, subjects, occurrences, salience, terms, self.whole_size, self.code_order, self.progress
+        )
 
     @property
     def _matrices(self) -> list[Sparse]:

@@ -62,7 +62,7 @@ class Statistics(Source[Resemblance]):
         if corpus.whole_size <= MAX_RIDGE_RECORDS:
             learner, index = KernelRidge.fit(vectors), vectors.T.tocsr()
         else:
-            learner = LinearSvm.fit(vectors, corpus.subjects)
+            learner = LinearSvm.fit(vectors, corpus.subjects, corpus.progress)
             index = top_per_row(top_per_row(vectors, _INDEXED_TERMS).T.tocsr(), _RECORDS_PER_TERM)
         ids, titles = (
             Strings.of(each.id for each in corpus.documents),

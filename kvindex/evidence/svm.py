@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from kvindex.base.arrays import Array, Sparse, keep_entries, owners, with_values
+from kvindex.base.progress import Progress, no_progress
 from kvindex.base.storage import Stored
 
 
@@ -15,10 +16,10 @@ class LinearSvm(Stored):
     biases: Array
 
     @classmethod
-    def fit(cls, vectors: Sparse, subjects: Sparse) -> Self:
+    def fit(cls, vectors: Sparse, subjects: Sparse, progress: Progress = no_progress) -> Self:
         from kvindex.evidence.svm_solver import solve
 
-        return cls(*solve(vectors, subjects))
+        return cls(*solve(vectors, subjects, progress))
 
     def pruned(self, vectors: Sparse, count: int) -> Self:
         """With only the weights that move these records' scores most."""

@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 
 from kvindex.base.arrays import Array, Sparse, distinct, members, offsets_of, row_of, sparse_rows, top_per_row
+from kvindex.base.progress import Progress
 
 # A subject's number of records, with the cost of an error and the L1 penalty that serve best at that number.
 _RECORDS, _COSTS, _L1_PENALTIES = np.log([5, 100, 600, 5000]), [6, 3, 1.5, 0.8], [1.2, 1.2, 1.2, 1]
@@ -23,12 +24,15 @@ _MIN_EFFECT = 0.012
 _Rows = tuple[Array, Array, Array]  # offsets, columns, values
 
 
-def solve(vectors: Sparse, subjects: Sparse) -> tuple[Sparse, Array]:
+def solve(vectors: Sparse, subjects: Sparse, progress: Progress) -> tuple[Sparse, Array]:
     """(terms × concepts weights, each concept's bias) from records × terms and records × concepts."""
     solver, by_concept = _Solver(vectors), subjects.T.tocsr()
     biases = np.full(subjects.shape[1], -1, np.float32)
     terms, weights = [np.zeros(0, np.uint32)] * len(biases), [np.zeros(0, np.float32)] * len(biases)
-    for concept in np.flatnonzero(np.diff(by_concept.indptr) >= _MIN_RECORDS).tolist():
+    concepts = np.flatnonzero(np.diff(by_concept.indptr) >= _MIN_RECORDS).tolist()
+    for done, concept in enumerate(concepts):
+        if done % 100 == 0:
+            progress(f"Learning each subject's words from {vectors.shape[0]:,} records", done, len(concepts))
         terms[concept], weights[concept], biases[concept] = solver.solve(row_of(by_concept, concept)[0].astype(int))
     offsets = offsets_of([len(each) for each in terms])
     return sparse_rows(offsets, np.concatenate(terms), np.concatenate(weights), vectors.shape[1]).T.tocsr(), biases

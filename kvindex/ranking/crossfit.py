@@ -4,6 +4,7 @@ Subtracting a record's own counts from sources fitted on everything is no substi
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -39,6 +40,8 @@ def cross_fit(
     folds = [np.arange(start, min(start + size, len(corpus))) for start in range(0, len(corpus), size)]
     tasks = [*folds[: -(-RANKER_RECORDS // size)], None]
     results = []
+    if jobs == 1:  # Other processes have no way to report.
+        corpus = replace(corpus, progress=progress)
     progress("Learning from the records", 0, len(tasks))
     for _, result in ordered_map(partial(_fit, kinds, ready, screen, corpus, matcher), tasks, jobs):
         results.append(result)

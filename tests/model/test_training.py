@@ -37,7 +37,11 @@ def test_training_finds_subjects_that_the_text_never_names(model, demo):
 
 def test_a_large_corpus_gets_svms_that_do_as_well(demo, monkeypatch, tmp_path):
     monkeypatch.setattr(statistics, "MAX_RIDGE_RECORDS", 100)
-    Model.train(records(150, seed=0), demo).save(tmp_path / "large.kvx")
+    stages = []
+    Model.train(records(150, seed=0), demo, progress=lambda stage, *_: stages.append(stage)).save(
+        tmp_path / "large.kvx"
+    )
+    assert "Learning each subject's words from 150 records" in stages
     large = Model.load(tmp_path / "large.kvx")
     assert any(isinstance(getattr(source, "learner", None), LinearSvm) for source in large.sources)
     assert evaluate(large, records(50, seed=1), ks=[2]).at[2].f1 > 0.95
