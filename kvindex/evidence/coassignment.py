@@ -5,16 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from kvindex.base.arrays import (
-    Array,
-    Sparse,
-    keep_entries,
-    members,
-    owners,
-    sparse,
-    top_per_row,
-    with_values,
-)
+from kvindex.base.arrays import Array, Sparse, keep_entries, members, owners, sparse, top_per_row, with_values
 from kvindex.evidence.corpus import Corpus
 from kvindex.evidence.source import Features, Source
 from kvindex.matching.batch import Batch

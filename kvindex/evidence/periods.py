@@ -55,11 +55,9 @@ class Periods(Source[Array]):
         return cls(starts, within.sum(axis=1), *tables)
 
     def renumbered(self, successors: Sparse) -> Self:
-        counts = (np.minimum(successors.T @ each, self.sizes) for each in (self.assigned, self.named, self.both))
-        assigned, named, both = counts
-        return type(self)(
-            self.starts, self.sizes, assigned, named, both, mean_of_predecessors(successors, self.standings)
-        )
+        counts = [np.minimum(successors.T @ each, self.sizes) for each in (self.assigned, self.named, self.both)]
+        tables = [*counts, mean_of_predecessors(successors, self.standings)]
+        return type(self)(self.starts, self.sizes, *tables)
 
     def survey(self, batch: Batch) -> Array:
         return _periods(batch.documents, self.starts)
