@@ -98,7 +98,8 @@ def test_nets_are_scored_and_set_beside_the_terms(farm):
     assert picture.terms == [("rice", 2, 3, 1), ("taxes", 1, 2, None), ("trade", 1, 0, None)]
 
 
-def test_markup_from_users_stays_text_and_nothing_is_fetched(turtle):
+def test_markup_from_users_stays_text_and_nothing_is_fetched(turtle, caplog):
+    caplog.set_level("ERROR", "kvindex")  # A warning quotes the lone surrogate, which pytest-xdist cannot pass on.
     vocabulary = Vocabulary.load(turtle(':a a skos:Concept; skos:prefLabel "<script>a</script>" .'))
     document = Document(MARKUP, MARKUP, [Subject("http://example.org/a"), Subject(label=MARKUP)])
     panel = [Indexer(MARKUP + name, [Choice(document)], name == "c") for name in "abc"]
