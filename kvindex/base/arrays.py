@@ -160,3 +160,8 @@ def descending_order(groups: Array, values: Array) -> Array:
     bits = np.asarray(values, np.float32).view(np.int32).astype(np.int64)
     falling = np.where(bits < 0, bits + (1 << 32), (1 << 31) - 1 - bits)
     return stable_order((groups.astype(np.int64) << 32) | falling)
+
+
+def column_means(matrix: Sparse) -> Array:
+    """The mean of each column's entries, or 0 if it has none."""
+    return np.asarray(matrix.sum(axis=0) / np.bincount(matrix.indices, minlength=matrix.shape[1]).clip(1))

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
-from kvindex.base.arrays import Array, Sparse, find
+from kvindex.base.arrays import Array, Sparse, distinct, find
 from kvindex.base.storage import Stored
 from kvindex.evidence.corpus import Corpus
 from kvindex.matching.batch import Batch
@@ -57,15 +57,15 @@ class Candidates:
 
     @classmethod
     def gather(
-        cls, sources: Sequence[Source[Any]], batch: Batch, pairs: Pairs | None = None, barred: Array | None = None
+        cls, sources: Sequence[Source[Any]], batch: Batch, wanted: Pairs | None = None, barred: Array | None = None
     ) -> Self:
-        """Describe what any source proposes but the keys `barred`, and `pairs` too. Ranks need the whole field."""
+        """Describe what any source proposes but the keys `barred`, and `wanted` too. Ranks need the whole field."""
         surveyed = [(source, source.survey(batch)) for source in sources]
         proposals = [matrix for source, survey in surveyed for matrix in source.propose(survey)]
-        wanted = pairs
-        pairs = Pairs.union([*proposals, *([pairs.matrix(np.ones(len(pairs)))] if pairs else [])], batch.shape)
-        if barred is not None and len(barred := np.setdiff1d(barred, wanted.keys) if wanted else barred):
-            pairs = Pairs(np.delete(pairs.keys, find(pairs.keys, barred)[1]), batch.shape)
+        keys = Pairs.union(proposals, batch.shape).keys
+        if barred is not None:
+            keys = np.delete(keys, find(keys, barred)[1])
+        pairs = Pairs(distinct(np.append(keys, wanted.keys)) if wanted else keys, batch.shape)
         features: Features = {}
         for source, survey in surveyed:
             features |= source.describe(survey, pairs)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from kvindex.base.arrays import Array, Sparse, keep_entries, owners, with_values
+from kvindex.base.arrays import Array, Sparse, column_means, keep_entries, owners, with_values
 from kvindex.base.progress import Progress, no_progress
 from kvindex.base.storage import Stored
 
@@ -23,8 +23,7 @@ class LinearSvm(Stored):
 
     def pruned(self, vectors: Sparse, count: int) -> Self:
         """With only the weights that move these records' scores most."""
-        typical = vectors.sum(axis=0) / np.bincount(vectors.indices, minlength=vectors.shape[1]).clip(1)
-        effects = np.abs(self.weights.data) * typical[owners(self.weights.indptr)]
+        effects = np.abs(self.weights.data) * column_means(vectors)[owners(self.weights.indptr)]
         return type(self)(keep_entries(self.weights, np.sort(np.argsort(-effects)[:count])), self.biases)
 
     def renumbered(self, terms: Sparse, successors: Sparse) -> Self:

@@ -10,7 +10,17 @@ Only training on a large corpus imports this module, and with it Numba.
 import numpy as np
 from numba import njit
 
-from kvindex.base.arrays import Array, Sparse, distinct, members, offsets_of, row_of, sparse_rows, top_per_row
+from kvindex.base.arrays import (
+    Array,
+    Sparse,
+    column_means,
+    distinct,
+    members,
+    offsets_of,
+    row_of,
+    sparse_rows,
+    top_per_row,
+)
 from kvindex.base.progress import Progress
 
 # A subject's number of records, with the cost of an error and the L1 penalty that serve best at that number.
@@ -42,7 +52,7 @@ class _Solver:
     def __init__(self, vectors: Sparse) -> None:
         self._vectors, self._by_record = vectors, _rows(vectors)
         self._by_term = _rows(top_per_row(vectors, 100).T.tocsr())
-        self._typical_values = vectors.sum(axis=0) / np.bincount(vectors.indices, minlength=vectors.shape[1])
+        self._typical_values = column_means(vectors)
         # Each term's sum over the records, weighted by their signed duals. Its weight is this, less the L1 penalty.
         self._sums = np.zeros(vectors.shape[1], np.float32)
         self._random = np.random.default_rng(0)
